@@ -16,5 +16,8 @@ def choose_device(name: str) -> torch.device:
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     """bfloat16 on a GPU that has it; float32 elsewhere."""
-    native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device.type, torch.bfloat16, enabled=native)
+    return torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device))
+
+
+def has_fast_bfloat16(device: torch.device) -> bool:
+    return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)

@@ -8,7 +8,7 @@ import zlib
 import numpy as np
 
 from pokerbeliefs.core.arrays import Record
-from pokerbeliefs.core.kernel import kernel
+from pokerbeliefs.core.kernel import inlined_kernel, kernel
 
 _STREAM = np.dtype([("key", "u8"), ("state", "u8")])
 _GOLDEN_STEP = np.uint64(0x9E3779B97F4A7C15)
@@ -26,7 +26,7 @@ def new_stream(seed: int, purpose: str) -> Record:
     return stream
 
 
-@kernel
+@inlined_kernel
 def _mix(bits: np.uint64) -> np.uint64:
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -39,11 +39,16 @@ def start_item(stream: Record, item: int) -> None:
     stream.state = _mix(stream.key + np.uint64(item) * _GOLDEN_STEP)
 
 
+@inlined_kernel
+def random_bits(stream: Record) -> np.uint64:
+    stream.state += _GOLDEN_STEP
+    return _mix(stream.state)
+
+
 @kernel
 def uniform(stream: Record) -> float:
     """A draw from [0, 1)."""
-    stream.state += _GOLDEN_STEP
-    return float(np.int64(_mix(stream.state) >> np.uint64(11))) * 2.0**-53
+    return float(np.int64(random_bits(stream) >> np.uint64(11))) * 2.0**-53
 
 
 @kernel

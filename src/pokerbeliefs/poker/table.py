@@ -29,7 +29,8 @@ from pokerbeliefs.poker.events import (
     SHOW_MUCK,
 )
 
-PREFLOP, FLOP, TURN, RIVER = range(4)
+STREETS = ("preflop", "flop", "turn", "river")
+PREFLOP, FLOP, TURN, RIVER = range(len(STREETS))
 BOARD_CARDS = (0, 3, 4, 5)
 """The size of the board on each street."""
 
