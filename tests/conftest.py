@@ -1,10 +1,14 @@
 import os
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from pokerbeliefs.cli import main
 from pokerbeliefs.config import load_settings
+from pokerbeliefs.core.project import REFERENCE_MODEL
 from pokerbeliefs.hands.simulation import simulate
 from pokerbeliefs.poker.agents import draw_styles
 
@@ -43,6 +47,68 @@ def model_folder(model, tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
     save_model(model, folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def reference():
+    from pokerbeliefs.model.storage import load_model
+
+    return load_model(REFERENCE_MODEL)
+
+
+@pytest.fixture(scope="session")
+def betting(hands):
+    from pokerbeliefs.probes.betting import betting_in
+
+    return betting_in(
+        {"fit": hands[:500], "validation": hands[500:600], "test": hands[600:750]}, 192
+    )
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    """Run the command; give its exit status or message, and its output."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["pokerbeliefs", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file. The test fails on any console error, or any request for something else."""
+    page, faults = browser.new_page(offline=True), []
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", faults.append)
+    page.on("request", lambda request: _is_a_page(request) or faults.append(request.url))
+
+    def open_page(path, width=1366):
+        page.set_viewport_size({"width": width, "height": 768})
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    page.close()
+    assert not faults
+
+
+def _is_a_page(request):
+    return request.is_navigation_request() and request.url.startswith("file:")
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from pokerbeliefs.beliefs.additivity import measure_additivity
-from pokerbeliefs.beliefs.behaviour import compare_behaviour, fit_baselines
+from pokerbeliefs.beliefs.behaviour import compare_behaviour
 from pokerbeliefs.beliefs.decoding import decode_beliefs
 from pokerbeliefs.beliefs.extraction import extract_watched
 from pokerbeliefs.beliefs.observer import Observer
@@ -15,6 +15,7 @@ from pokerbeliefs.beliefs.toy_processes import PROCESSES
 from pokerbeliefs.beliefs.watched import line_up
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.core.random import new_stream
+from pokerbeliefs.hands.action_trees import predict_actions
 from pokerbeliefs.model.residual import Reading, activations
 from pokerbeliefs.model.vocabulary import FIRST_ACTION
 from pokerbeliefs.poker.cards import mask_of, parse_cards
@@ -54,7 +55,12 @@ def test_stored_rows_are_the_viewers_stream_before_and_after_each_action(watched
 
 
 def test_a_bayesian_model_closes_the_whole_gap(watched, bayesian, hands):
-    baselines = fit_baselines(hands[1000:2500], hands[2500:])
+    baselines = {
+        name: predict_actions(
+            name, hands[1000:2500], hands[2500:], [hands[330:400], hands[400:500]]
+        )
+        for name in ("present_state", "action_counts")
+    }
     rows = select(
         pd.DataFrame(compare_behaviour(watched, bayesian.next_token, baselines)), variant="all"
     )

@@ -3,12 +3,15 @@ import tomllib
 from decimal import Decimal
 
 import numpy as np
+import pandas as pd
 import pytest
+from support import ROOT
 from support.tables import written_hand
 
 from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.phh_reader import Tally, read_phh, read_phh_in_chunks
 from pokerbeliefs.hands.phh_writer import write_phh
+from pokerbeliefs.hands.play_style import play_statistics
 from pokerbeliefs.hands.replay import replay
 from pokerbeliefs.hands.splitting import identities, split_hands, without
 from pokerbeliefs.hands.storage import read_hands, write_hands
@@ -66,3 +69,9 @@ def test_hands_with_hidden_cards_that_play_alike_are_not_copies():
     alike = [written_hand("d dh p1 ????, d dh p2 ????, p2 f", hand=number) for number in (1, 2, 1)]
     first, second, third = identities(Hands.concatenate(alike))
     assert first == third != second
+
+
+def test_the_stored_statistics_of_pluribus_are_those_of_its_hands(phh_dataset):
+    measured = pd.DataFrame(play_statistics(read_phh(phh_dataset / "pluribus")))
+    stored = pd.read_csv(ROOT / "resources" / "pluribus_play.csv").drop(columns="dataset")
+    pd.testing.assert_frame_equal(stored, measured, atol=1e-4)

@@ -5,7 +5,7 @@ import torch
 from support.tables import rough_hands, written_hand
 
 from pokerbeliefs.core.metrics import select
-from pokerbeliefs.hands.action_trees import fit_action_trees
+from pokerbeliefs.hands.action_trees import predict_actions
 from pokerbeliefs.hands.public_features import public_history
 from pokerbeliefs.hands.replay import is_betting, replay
 from pokerbeliefs.model import evaluation
@@ -29,7 +29,7 @@ def betting(hands):
 
 
 def test_losses_and_the_gap_of_a_model_with_known_odds(model, hands, population):
-    blind = fit_action_trees(hands[1000:2500], hands[2500:], public_history)
+    blind = predict_actions("action_counts", hands[1000:2500], hands[2500:], [hands[:300]])
     fixed = model_with_fixed_odds(model, {"f": 0.25, "cc": 0.25, "cbr": 0.25, "db": 0.25})
     rows = select(
         pd.DataFrame(evaluation.evaluate(fixed, hands[:300], blind, population, 10)), variant="all"

@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from support.tables import written_hand
 
+from pokerbeliefs.model.curriculum import HandCurriculum
 from pokerbeliefs.model.encoding import encode
-from pokerbeliefs.model.examples import HandCurriculum, make_batch
+from pokerbeliefs.model.examples import make_batch
+from pokerbeliefs.model.sequences import stored_chunks, write_sequences
 from pokerbeliefs.model.settings import LossWeights
 from pokerbeliefs.model.vocabulary import BOS, HIDDEN, PAD, to_text
 
@@ -48,21 +50,41 @@ def test_the_seat_view_shows_one_seat_chosen_evenly(sequences, settings):
     assert shown[shown.sum(axis=1) == 1].sum(axis=0) == pytest.approx([250] * 6, rel=0.2)
 
 
-def test_an_epoch_shows_each_training_hand_once_and_no_held_out_hand(sequences, settings):
-    mix = settings.examples.model_copy(update={"infill_share": 0, "seat_view_share": (0, 0)})
-    curriculum = HandCurriculum(sequences, mix, context=1000, seed=0)
+@pytest.mark.parametrize("pools", [1, 3])
+def test_an_epoch_shows_each_training_hand_once_and_no_held_out_hand(
+    sequences, settings, pools, tmp_path
+):
+    plain = {"infill_share": 0, "seat_view_share": (0, 0), "shuffle_hands": 3000 // pools}
+    write_sequences((sequences[at : at + 500] for at in range(0, 3000, 500)), tmp_path / "tokens")
+    chunks = stored_chunks([tmp_path / "tokens"])
+    curriculum = HandCurriculum(chunks, settings.examples.model_copy(update=plain), 1000, seed=0)
     steps = [batch for step in range(curriculum.steps) for batch in curriculum.step(step)]
     seen, held_out = (
         [to_text(row) for batch in batches for row in whole_rows(batch)]
         for batches in (steps, curriculum.validation())
     )
     assert len(held_out) == 150
-    assert len(seen) == len(set(seen)) == 2850 // 64 * 64
+    assert len(seen) == len(set(seen)) == 2850 // pools // 64 * 64 * pools
     assert not set(seen) & set(held_out)
 
 
 def test_long_hands_are_counted_and_never_cut(sequences, settings, caplog):
     with caplog.at_level("INFO"):
-        curriculum = HandCurriculum(sequences, settings.examples, context=64, seed=0)
+        curriculum = HandCurriculum([lambda: sequences], settings.examples, context=64, seed=0)
     assert f"{(sequences.lengths > 61).sum()} too long" in caplog.text
-    assert sequences.lengths[curriculum.training_hands].max() == 61
+    batches = [batch for step in range(curriculum.steps) for batch in curriculum.step(step)]
+    whole = {to_text(row) for batch in batches for row in whole_rows(batch)}
+    assert all(text.endswith("<EOS>") for text in whole)
+    assert 61 <= max(batch.inputs.shape[1] + 1 for batch in batches) <= 64
+
+
+def test_a_step_reads_only_its_own_pool(sequences, settings):
+    read = []
+    chunks = [
+        lambda at=at: read.append(at) or sequences[at : at + 250] for at in range(0, 3000, 250)
+    ]
+    mix = settings.examples.model_copy(update={"shuffle_hands": 1000})
+    curriculum = HandCurriculum(chunks, mix, context=192, seed=0)
+    read.clear()
+    curriculum.step(curriculum.steps - 1)
+    assert read == [500, 1250, 2000, 2750]

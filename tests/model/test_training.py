@@ -6,8 +6,8 @@ from pokerbeliefs.config import load_settings
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.model import checkpoints, trainer
 from pokerbeliefs.model.batches import Batch
+from pokerbeliefs.model.curriculum import HandCurriculum
 from pokerbeliefs.model.encoding import encode
-from pokerbeliefs.model.examples import HandCurriculum
 from pokerbeliefs.model.gradients import mean_loss, set_gradients
 from pokerbeliefs.model.muon import Muon
 from pokerbeliefs.model.network import new_learner, untrained_twin
@@ -31,7 +31,7 @@ def sequences(hands):
 
 @pytest.fixture
 def job(sequences, tmp_path):
-    write_sequences(sequences, tmp_path / "tokens.parquet")
+    write_sequences([sequences], tmp_path / "tokens.parquet")
 
     def named(name, recipe):
         return TrainingJob(
@@ -48,7 +48,9 @@ def job(sequences, tmp_path):
 
 
 def start(sequences, recipe):
-    return new_learner(recipe.model, 0), HandCurriculum(sequences, recipe.examples, 192, 0)
+    return new_learner(recipe.model, 0), HandCurriculum(
+        [lambda: sequences], recipe.examples, 192, 0
+    )
 
 
 def weights(model):
@@ -133,7 +135,7 @@ def test_a_checkpoint_of_anything_else_is_never_resumed(
     run_training(job("run", recipe()))
     second = job("run", recipe(weight_decay=0.5) if change == "settings" else recipe())
     if change == "data":
-        write_sequences(sequences[::-1], second.shards[0])
+        write_sequences([sequences[::-1]], second.shards[0])
     if change == "code":
         monkeypatch.setattr("pokerbeliefs.model.training_job.code_fingerprint", lambda _: "edited")
     with caplog.at_level("INFO"):

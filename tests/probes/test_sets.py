@@ -40,6 +40,21 @@ def test_a_row_limit_shrinks_the_common_classes_and_keeps_the_rare():
     ] * 3 + [30]
 
 
+@pytest.mark.parametrize("target", ["hand_rank_9", "equity_postflop"])
+def test_chunks_of_hands_give_the_set_that_all_at_once_give(hands, settings, target):
+    limits = settings.probes.sets.most_rows.model_copy(update={"fit": 400})
+    sets = settings.probes.sets.model_copy(update={"most_rows": limits})
+    whole, streamed = (
+        RowSampler(source, "fit", sets, 192).probe_set("decision", TARGETS[target])
+        for source in (hands, lambda: (hands[at : at + 700] for at in range(0, 3000, 700)))
+    )
+    assert 350 < len(whole) <= 400
+    assert whole.rows.equals(streamed.rows)
+    assert texts(whole) == texts(streamed)
+    assert np.array_equal(whole.labels, streamed.labels)
+    assert np.array_equal(whole.public, streamed.public)
+
+
 def test_rank_labels_are_eval7s_for_the_cards_shown(hands, settings):
     sampler = RowSampler(hands, "fit", settings.probes.sets, 192)
     probe_set = sampler.probe_set("paper", TARGETS["hand_rank_9"])

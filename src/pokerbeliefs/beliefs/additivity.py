@@ -66,5 +66,7 @@ def _line(bootstrap: Bootstrap, true: Array, decoded: Array) -> Iterator[Row]:
     shared = covariance(bootstrap, true, decoded)
     slope = shared / covariance(bootstrap, true, true)
     yield {"metric": "slope"} | bootstrap.estimate(slope)
-    r2 = slope * shared / covariance(bootstrap, decoded, decoded)
+    spread = covariance(bootstrap, decoded, decoded)
+    # A probe that found nothing predicts a constant.
+    r2 = np.divide(slope * shared, spread, out=np.zeros_like(spread), where=spread > 0)
     yield {"metric": "r2"} | bootstrap.estimate(r2)

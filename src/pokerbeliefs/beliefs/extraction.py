@@ -7,6 +7,7 @@ from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.watched import Watched
 from pokerbeliefs.core.metrics import DETAILS
+from pokerbeliefs.model.encoding import action_tokens
 from pokerbeliefs.model.moves import reading_at_decisions
 from pokerbeliefs.model.residual import write_activations
 from pokerbeliefs.probes.probe_set import ROWS_FILE
@@ -17,7 +18,7 @@ def extract_watched(
 ) -> None:
     """Store every row at its seat token, and then every row again at its action's last token."""
     decisions, viewers = np.tile(watched.decisions, 2), np.tile(watched.summaries.viewer, 2)
-    further = np.concatenate([0 * watched.action_tokens, watched.action_tokens])
+    further = action_tokens(decisions) * np.repeat([0, 1], len(watched.decisions))
     reading = reading_at_decisions(watched.encoding, decisions, viewers, further)
     write_activations(trained, reading, folder / "trained")
     write_activations(untrained, reading, folder / "untrained")

@@ -3,11 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from pokerbeliefs.beliefs.ranges import GRID_SIDE, grid_cells, range_grid
+from pokerbeliefs.beliefs.ranges import GRID_PRIOR, GRID_SIDE, grid_cells
 from pokerbeliefs.beliefs.watched import Watched
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.model.vocabulary import to_text
-from pokerbeliefs.poker.equity_table import HOLDINGS
 from pokerbeliefs.poker.events import BET_RAISE, MAX_SEATS
 
 _MOST_STEPS = 4
@@ -33,7 +32,6 @@ def choose_story(watched: Watched, rows: Array) -> Array:
 
 def range_story(watched: Watched, rows: Array, decoded: Array) -> pd.DataFrame:
     """A row for each step and cell, with chances as multiples of a random hand's."""
-    prior = range_grid(np.full(len(HOLDINGS), 1 / len(HOLDINGS)))
     inputs = watched.inputs(rows).to_arrow().to_pylist()
     cells = np.arange(GRID_SIDE**2)
     return pd.concat(
@@ -45,8 +43,8 @@ def range_story(watched: Watched, rows: Array, decoded: Array) -> pd.DataFrame:
                 "seen": to_text(inputs[step]),
                 "cell": cells,
                 "held": cells == grid_cells(watched.decisions["hole"][row]),
-                "observer": watched.summaries.grid[row] / prior,
-                "decoded": decoded[step] / prior,
+                "observer": watched.summaries.grid[row] / GRID_PRIOR,
+                "decoded": decoded[step] / GRID_PRIOR,
             }
         )
         for step, row in enumerate(rows)

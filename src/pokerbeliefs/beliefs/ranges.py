@@ -5,8 +5,9 @@ import numpy as np
 from pokerbeliefs.core.arrays import Array, Record
 from pokerbeliefs.core.kernel import kernel
 from pokerbeliefs.core.random import uniform
-from pokerbeliefs.poker.cards import RANKS, SUITS, card_bit
-from pokerbeliefs.poker.equity import share_in_one_runout
+from pokerbeliefs.poker.bits import count_bits
+from pokerbeliefs.poker.cards import BOARD_SIZE, RANKS, SUITS, card_bit, draw_card
+from pokerbeliefs.poker.equity import shares_won
 from pokerbeliefs.poker.equity_table import HOLDINGS, TOP_LEVEL
 
 STRENGTH_CLASSES = ("weak", "medium", "strong")
@@ -24,6 +25,8 @@ def grid_cells(holdings: Array) -> Array:
 
 
 _IN_CELL = np.eye(GRID_SIDE**2, dtype=np.float32)[grid_cells(HOLDINGS)]
+GRID_PRIOR = _IN_CELL.mean(axis=0)
+"""(169,) the chance of each cell in a random hand."""
 
 
 def range_grid(ranges: Array) -> Array:
@@ -65,17 +68,19 @@ def equity_against(hole: int, board: int, ranges: Array, rollouts: int, stream: 
     cumulative = np.empty(ranges.shape)
     for rival in range(len(ranges)):
         cumulative[rival] = np.cumsum(ranges[rival])
-    rivals = np.empty(len(ranges), np.int64)
-    total, done = 0.0, 0
+    hands, done = np.empty((1 + len(ranges), rollouts), np.int64), 0
     while done < rollouts:
-        taken, clash = 0, 0
+        taken, clash = hole | board, 0
         for rival in range(len(ranges)):
             draw = uniform(stream) * cumulative[rival, -1]
             holding = np.searchsorted(cumulative[rival], draw, side="right")
-            rivals[rival] = card_bit(HOLDINGS[holding, 0]) | card_bit(HOLDINGS[holding, 1])
-            clash |= taken & rivals[rival]
-            taken |= rivals[rival]
+            cards = card_bit(HOLDINGS[holding, 0]) | card_bit(HOLDINGS[holding, 1])
+            hands[1 + rival, done], clash, taken = cards, clash | (taken & cards), taken | cards
         if not clash:
-            total += share_in_one_runout(hole, board, rivals, stream)
+            runout, hands[0, done] = board, hole
+            for _ in range(BOARD_SIZE - count_bits(board)):
+                runout |= card_bit(draw_card(stream, taken | runout))
+            for player in range(len(hands)):
+                hands[player, done] |= runout
             done += 1
-    return total / rollouts
+    return shares_won(hands) / rollouts

@@ -30,11 +30,8 @@ class Question(NamedTuple):
     """That action's words before its `<GAP>`. None if the question is what happens next."""
 
 
-def read_question(path: Path) -> Question:
-    hands = list(read_fields(path))
-    if len(hands) != 1 or hands[0][1].get("variant") != NO_LIMIT_HOLDEM:
-        raise InputError(f"{path} should hold one hand of no-limit hold'em")
-    fields = hands[0][1]
+def read_question(path: Path, number: int | None = None) -> Question:
+    fields = _fields_of(path, number)
     written = fields.get("actions")
     texts = [str(text).partition("#")[0] for text in written] if isinstance(written, list) else []
     try:
@@ -46,6 +43,30 @@ def read_question(path: Path) -> Question:
         return Question(hand, len(hand.events) - 1, None)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def read_so_far(path: Path, number: int | None = None) -> tuple[Hands, int]:
+    """A hand, and how many events it has. If a player is due to act, a stand-in call follows."""
+    fields = _fields_of(path, number)
+    try:
+        hand = _legal_hand(fields)
+        return _with_next_check_or_call(fields) or hand, len(hand.events)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _fields_of(path: Path, number: int | None) -> dict[str, Any]:
+    """Of a file's only hand, or of its hand `number`, counted from 1."""
+    hands = [fields for _, fields in read_fields(path)]
+    if number is None and len(hands) > 1:
+        raise InputError(f"{path} holds {len(hands):,} hands: choose one with --number")
+    if (number or 1) > len(hands):
+        raise InputError(f"{path} has no hand {number or 1}: it holds {len(hands):,}")
+    if (fields := hands[(number or 1) - 1]).get("variant") != NO_LIMIT_HOLDEM:
+        raise InputError(
+            f"{path}: the hand's variant should be {NO_LIMIT_HOLDEM}, no-limit hold'em"
+        )
+    return fields
 
 
 def _legal_hand(fields: dict[str, Any]) -> Hands:

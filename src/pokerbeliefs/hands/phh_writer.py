@@ -49,4 +49,9 @@ def phh_fields(hands: Hands) -> Iterator[dict[str, Any]]:
         finishing = hands.finishing_stacks[hand, :players].tolist()
         if not math.isnan(finishing[0]):
             fields["finishing_stacks"] = [int(s) if s.is_integer() else s for s in finishing]
-        yield fields | rtoml.loads(hands.extras[hand] or "")
+        yield fields | other_fields(hands, hand)
+
+
+def other_fields(hands: Hands, hand: int) -> dict[str, Any]:
+    """Those that the rules do not need, such as the players' names."""
+    return rtoml.loads(hands.extras[hand] or "")

@@ -1,5 +1,7 @@
 """How the players in a set of hands play, in the statistics that poker players use."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from pokerbeliefs.core.arrays import Array
@@ -11,27 +13,35 @@ from pokerbeliefs.poker.events import BET_RAISE, CHECK_CALL, FOLD, MAX_SEATS
 from pokerbeliefs.poker.table import PREFLOP
 
 
-def play_statistics(hands: Hands) -> list[Row]:
+def play_statistics(chunks: Hands | Iterable[Hands]) -> list[Row]:
     """VPIP and PFR as shares of players dealt in; flops and showdowns as shares of hands."""
-    if not len(hands):
+    counts = np.concatenate([*map(_counts, [chunks] if isinstance(chunks, Hands) else chunks)])
+    if not len(counts):
         return []
+    bootstrap = Bootstrap(np.arange(len(counts)))
+    hands, players, entered, raised, flops, showdowns = bootstrap.sums(counts).T
+    statistics = {
+        "vpip": entered / players,
+        "pfr": raised / players,
+        "flops_seen": flops / hands,
+        "showdowns": showdowns / hands,
+    }
+    return [{"metric": name, **bootstrap.estimate(draws)} for name, draws in statistics.items()]
+
+
+def _counts(hands: Hands) -> Array:
+    """(hands, 6): one; the players dealt in, who entered and who raised; a flop; a showdown."""
     outcomes, decisions = replay(hands)
     preflop = decisions[is_betting(decisions) & (decisions["street"] == PREFLOP)]
     raises = preflop["kind"] == BET_RAISE
     calls = (preflop["kind"] == CHECK_CALL) & (preflop["to_call"] > 0)
     folds = np.bincount(decisions["hand"][decisions["kind"] == FOLD], minlength=len(hands))
-    contested = folds < hands.players - 1
-    bootstrap = Bootstrap(np.arange(len(hands)))
 
-    def share_of_players(chosen: Array) -> Array:
+    def players_among(chosen: Array) -> Array:
         did = np.zeros((len(hands), MAX_SEATS), bool)
         did[chosen["hand"], chosen["seat"]] = True
-        return bootstrap.sums(did.sum(axis=1)) / bootstrap.sums(hands.players)
+        return did.sum(axis=1)
 
-    statistics = {
-        "vpip": share_of_players(preflop[raises | calls]),
-        "pfr": share_of_players(preflop[raises]),
-        "flops_seen": bootstrap.means(outcomes["street"] > PREFLOP),
-        "showdowns": bootstrap.means(contested & outcomes["finished"]),
-    }
-    return [{"metric": name, **bootstrap.estimate(draws)} for name, draws in statistics.items()]
+    players = hands.players, players_among(preflop[raises | calls]), players_among(preflop[raises])
+    endings = outcomes["street"] > PREFLOP, (folds < hands.players - 1) & outcomes["finished"]
+    return np.column_stack([np.ones(len(hands)), *players, *endings]).astype(np.int8)

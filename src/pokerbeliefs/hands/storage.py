@@ -1,5 +1,6 @@
 """Hands as Parquet: one row a hand, with a list for its seats' values and one for its events."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -56,13 +57,7 @@ def write_hands(chunks: Hands | Iterable[Hands], path: Path) -> None:
 
 def read_hands(*paths: Path, most: int | None = None) -> Hands:
     """The hands of one file after another: all, or the first `most`."""
-    chunks, count = [], 0
-    for chunk in read_in_chunks(*paths):
-        chunks.append(chunk if most is None else chunk[: most - count])
-        count += len(chunks[-1])
-        if count == most:
-            break
-    return Hands.concatenate(chunks or [_from_arrow(_SCHEMA.empty_table())])
+    return Hands.concatenate(list(read_in_chunks(*paths, most=most)))
 
 
 def read_evenly(path: Path, most: int) -> Iterator[Hands]:
@@ -75,12 +70,17 @@ def read_evenly(path: Path, most: int) -> Iterator[Hands]:
         first += len(chunk)
 
 
-def read_in_chunks(*paths: Path) -> Iterator[Hands]:
-    """The same hands as `read_hands`, in a fixed amount of memory."""
+def read_in_chunks(*paths: Path, most: int | None = None) -> Iterator[Hands]:
+    """The same hands as `read_hands`, in a fixed amount of memory. There is always a chunk."""
+    left = wanted = sys.maxsize if most is None else most
     for path in paths:
         with _FORMAT.reader(path) as file:
             for batch in file.iter_batches(_CHUNK):
-                yield _from_arrow(pa.table(batch))
+                yield _from_arrow(pa.table(batch.slice(0, min(left, len(batch)))))
+                if (left := left - len(batch)) <= 0:
+                    return
+    if left == wanted:
+        yield _from_arrow(_SCHEMA.empty_table())
 
 
 def _to_arrow(hands: Hands) -> pa.RecordBatch:

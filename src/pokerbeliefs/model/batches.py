@@ -1,6 +1,7 @@
 """What the trainer is fed. It holds token ids, targets and weights, and no poker."""
 
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Protocol
 
 from pokerbeliefs.core.arrays import Array
@@ -26,3 +27,13 @@ class Curriculum(Protocol):
 
     def validation(self) -> Iterable[Batch]:
         """The same held-out batches at every call."""
+
+
+def prefetched(curriculum: Curriculum, first: int) -> Generator[list[Batch], None, None]:
+    """The steps from `first` on, each made in a thread while the one before it trains."""
+    with ThreadPoolExecutor(1) as loader:
+        coming = loader.submit(curriculum.step, first)
+        for step in range(first + 1, curriculum.steps):
+            ready, coming = coming, loader.submit(curriculum.step, step)
+            yield ready.result()
+        yield coming.result()

@@ -66,6 +66,16 @@ def in_view(sequences: Sequences, seats: Array) -> Sequences:
     return Sequences(tokens, sequences.offsets)
 
 
+def action_tokens(decisions: Array) -> Array:
+    """How many tokens follow each betting decision's seat token."""
+    return 1 + (decisions["kind"] == BET_RAISE)
+
+
+def hole_positions(seats: Array) -> Array:
+    """(rows, 2) where each seat's cards sit in a hand."""
+    return 2 + TOKENS_PER_SEAT * seats.astype(np.int64)[:, None] + np.arange(HOLE_SIZE)
+
+
 def seen_before_acting(encoding: Encoding, decisions: Array, further: int | Array = 0) -> Sequences:
     """For each decision, the player's view as far as its seat token, and `further` tokens on."""
     return prefixes_in_view(encoding, decisions, decisions["seat"], further)

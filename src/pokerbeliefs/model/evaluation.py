@@ -8,13 +8,12 @@ import torch
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.core.chances import log_probabilities
 from pokerbeliefs.core.intervals import Bootstrap
 from pokerbeliefs.core.metrics import Row
-from pokerbeliefs.core.trees import TreeClassifier
-from pokerbeliefs.hands.action_trees import log_probabilities, street_groups
+from pokerbeliefs.hands.action_trees import street_groups
 from pokerbeliefs.hands.card_oracle import predict_from_cards
 from pokerbeliefs.hands.hands import Hands
-from pokerbeliefs.hands.public_features import public_history
 from pokerbeliefs.hands.replay import cards_are_known, is_betting, replay
 from pokerbeliefs.model.encoding import Encoding, encode, fits_context
 from pokerbeliefs.model.examples import make_batch
@@ -31,30 +30,29 @@ _BATCH = 64
 def evaluate(
     model: GPT2LMHeadModel,
     hands: Hands,
-    blind: TreeClassifier,
+    blind: Array,
     population: Array | None,
     sampled_moves: int,
 ) -> Iterator[Row]:
     """Rows of metrics, over the betting decisions of players whose cards are known.
 
-    `blind` has been fitted on `public_history`. The floor, and so the card gap, needs the
-    `population` of styles that played the hands; for real hands pass None.
+    `blind` is the `action_counts` baseline's prediction for these hands. The floor, and so the
+    card gap, needs the `population` of styles that played them; for real hands pass None.
     """
     played = replay(hands)
     encoding = encode(hands, played)
     fits = fits_context(encoding.sequences, model.config.n_positions)
     yield {"metric": "hands_too_long", "value": np.count_nonzero(~fits), "n": len(hands)}
 
-    decisions = played.decisions
-    usable = is_betting(decisions) & cards_are_known(decisions) & fits[decisions["hand"]]
-    rows = np.flatnonzero(usable)
+    decisions = played.decisions[is_betting(played.decisions)]
+    rows = np.flatnonzero(cards_are_known(decisions) & fits[decisions["hand"]])
     if not len(rows):
         return
-    public, decisions = public_history(decisions, rows), decisions[rows]
+    decisions = decisions[rows]
     taken = np.arange(len(decisions)), decisions["kind"]
     losses = {
         "trained": action_losses(model, encoding, decisions),
-        "blind": -log_probabilities(blind.probabilities(public))[taken],
+        "blind": -blind[rows][taken],
     }
     if population is not None:
         losses["floor"] = -log_probabilities(predict_from_cards(decisions, population))[taken]

@@ -1,7 +1,7 @@
 """Muon: momentum whose every update is made nearly orthogonal.
 
 `torch.optim.Muon` orthogonalises in bfloat16, which most CPUs emulate slowly, one matrix at a
-time. This is the same step in float32, on all matrices of one shape at once.
+time. This is the same step, in float32 on a CPU, on all matrices of one shape at once.
 """
 
 from collections import defaultdict
@@ -9,6 +9,8 @@ from collections.abc import Iterable
 
 import torch
 from torch import Tensor
+
+from pokerbeliefs.core.devices import mixed_precision
 
 _MOMENTUM = 0.95
 _NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
@@ -46,7 +48,8 @@ class Muon(torch.optim.Optimizer):
             gradients = torch.stack([matrix.grad for matrix in matrices])
             momentum = self.state[matrices[0]].setdefault("momentum", torch.zeros_like(gradients))
             momentum.lerp_(gradients, 1 - _MOMENTUM)
-            updates = orthogonalise(gradients.lerp(momentum, _MOMENTUM))
+            with mixed_precision(gradients.device):
+                updates = orthogonalise(gradients.lerp(momentum, _MOMENTUM))
             scale = _ADAMW_RMS * max(matrices[0].shape) ** 0.5
             for matrix, update in zip(matrices, updates, strict=True):
                 matrix.mul_(1 - rate * group["weight_decay"]).sub_(update, alpha=rate * scale)

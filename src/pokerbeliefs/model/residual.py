@@ -4,22 +4,28 @@ Layer 0 is the embedding and layer k the output of block k. Unlike the last of t
 `hidden_states`, the last layer here has not passed the final LayerNorm.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array, offsets_of, spans
+from pokerbeliefs.core.devices import mixed_precision
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.model.sequences import Sequences
 
 # Small batches stay in a CPU's cache; a GPU needs large ones.
 _TOKENS_A_BATCH = {"cpu": 4096, "cuda": 65536}
+
+Hook = Callable[[int, Tensor], Tensor | None]
+"""Called with each layer's number and its stream (batch, length, width), which it may replace."""
+Taps = Sequence[nn.Module] | None
+"""Modules whose outputs are read in place of the layers."""
 
 
 class Reading(NamedTuple):
@@ -48,52 +54,81 @@ class Readout(NamedTuple):
     """(batch, vocabulary) of the token after the position, or after the end of a pooled row."""
 
 
-@contextmanager
-def hooked(model: GPT2LMHeadModel, hook: Callable[[int, Tensor], Tensor | None]) -> Iterator[None]:
-    """Call `hook(layer, stream)` at each layer. A tensor that it returns replaces the stream."""
+def layer_modules(model: GPT2LMHeadModel) -> list[nn.Module]:
+    """The module that writes each layer."""
+    return [model.transformer.drop, *model.transformer.h]
+
+
+def neuron_module(model: GPT2LMHeadModel, layer: int) -> nn.Module:
+    """The tap for the MLP neurons of the block that writes a layer."""
+    return model.transformer.h[layer - 1].mlp.act
+
+
+def run_hooked(
+    model: GPT2LMHeadModel, tokens: Tensor, hook: Hook, taps: Taps = None, **options: Any
+) -> Tensor:
+    """The last layer's stream after the final LayerNorm, with `hook` called on the way."""
     with ExitStack() as stack:
-        for layer, module in enumerate([model.transformer.drop, *model.transformer.h]):
+        for layer, module in enumerate(taps or layer_modules(model)):
             stack.enter_context(
                 module.register_forward_hook(lambda _m, _i, stream, at=layer: hook(at, stream))
             )
-        yield
+        embedded = model.transformer.wte(tokens)
+        outputs = model.transformer(inputs_embeds=embedded, use_cache=False, **options)
+    return outputs.last_hidden_state
 
 
-def read_stream(model: GPT2LMHeadModel, reading: Reading) -> Iterator[Readout]:
-    """Every row once, in batches of like length."""
-    lengths = reading.sequences.lengths
+def batches_by_length(model: GPT2LMHeadModel, lengths: Array, extra: int = 0) -> Iterator[Array]:
+    """Numbers of sequences of like length. Each will be run with `extra` more tokens."""
     if lengths.max(initial=0) > model.config.n_positions:
         raise InputError(f"{lengths.max()} tokens do not fit the model's context")
-    by_sequence = np.argsort(reading.sequence_of_row, kind="stable")
-    row_counts = np.bincount(reading.sequence_of_row, minlength=len(lengths))
-    row_starts = offsets_of(row_counts)
     pending = np.argsort(-lengths, kind="stable")
     while len(pending):
-        size = max(_TOKENS_A_BATCH[model.device.type] // lengths[pending[0]], 1)
-        batch, pending = pending[:size], pending[size:]
+        size = max(_TOKENS_A_BATCH[model.device.type] // (lengths[pending[0]] + extra), 1)
+        yield pending[:size]
+        pending = pending[size:]
+
+
+def reading_batches(
+    model: GPT2LMHeadModel, reading: Reading
+) -> Iterator[tuple[Array, Array, Reading]]:
+    """For each batch: its sequences' numbers, its rows' numbers, and a reading of those alone."""
+    by_sequence = np.argsort(reading.sequence_of_row, kind="stable")
+    row_counts = np.bincount(reading.sequence_of_row, minlength=len(reading.sequences))
+    row_starts = offsets_of(row_counts)
+    for batch in batches_by_length(model, reading.sequences.lengths):
         rows = by_sequence[spans(row_starts[batch], row_counts[batch])]
         within = np.repeat(np.arange(len(batch)), row_counts[batch])
         positions = None if reading.positions is None else reading.positions[rows]
-        yield Readout(
-            rows, *_read_batch(model, Reading(reading.sequences[batch], within, positions))
-        )
+        yield batch, rows, Reading(reading.sequences[batch], within, positions)
 
 
-def activations(model: GPT2LMHeadModel, reading: Reading) -> Array:
+def read_stream(model: GPT2LMHeadModel, reading: Reading, taps: Taps = None) -> Iterator[Readout]:
+    """Every row once, in batches of like length."""
+    for _, rows, part in reading_batches(model, reading):
+        yield Readout(rows, *_read_batch(model, part, taps))
+
+
+def read_all(model: GPT2LMHeadModel, reading: Reading, taps: Taps = None) -> Readout:
+    """Every row in order, in memory."""
+    count, config = len(reading.sequence_of_row), model.config
+    layers = np.empty((config.n_layer + 1, 0, config.n_embd), np.float32)
+    log_probabilities = np.empty((count, config.vocab_size), np.float32)
+    for part in read_stream(model, reading, taps):
+        if not layers.size:
+            layers = np.empty((len(part.layers), count, part.layers.shape[2]), np.float32)
+        layers[:, part.rows], log_probabilities[part.rows] = part.layers, part.log_probabilities
+    return Readout(np.arange(count), layers, log_probabilities)
+
+
+def activations(model: GPT2LMHeadModel, reading: Reading, taps: Taps = None) -> Array:
     """(layers + 1, rows, width), in memory."""
-    shape = (model.config.n_layer + 1, len(reading.sequence_of_row), model.config.n_embd)
-    layers = np.empty(shape, np.float32)
-    for readout in read_stream(model, reading):
-        layers[:, readout.rows] = readout.layers
-    return layers
+    return read_all(model, reading, taps).layers
 
 
 def next_token_log_probabilities(model: GPT2LMHeadModel, reading: Reading) -> Array:
     """(rows, vocabulary)."""
-    result = np.empty((len(reading.sequence_of_row), model.config.vocab_size), np.float32)
-    for readout in read_stream(model, reading):
-        result[readout.rows] = readout.log_probabilities
-    return result
+    return read_all(model, reading, [model.transformer.ln_f]).log_probabilities
 
 
 def write_activations(model: GPT2LMHeadModel, reading: Reading, folder: Path) -> None:
@@ -121,7 +156,7 @@ def _new_npy(path: Path, shape: tuple[int, int]) -> np.memmap:
 
 
 @torch.inference_mode()
-def _read_batch(model: GPT2LMHeadModel, reading: Reading) -> tuple[Array, Array]:
+def _read_batch(model: GPT2LMHeadModel, reading: Reading, taps: Taps) -> tuple[Array, Array]:
     tokens, lengths, sequence = (
         torch.as_tensor(part, device=model.device)
         for part in (reading.sequences.padded(), reading.sequences.lengths, reading.sequence_of_row)
@@ -133,10 +168,11 @@ def _read_batch(model: GPT2LMHeadModel, reading: Reading) -> tuple[Array, Array]
     layers = []
 
     def keep(_layer: int, stream: Tensor) -> None:
-        layers.append((shares[:, None] @ stream)[sequence, 0] if pooled else stream[sequence, last])
+        # A product of matrices would be rounded to bfloat16 on a GPU.
+        means = (shares[..., None] * stream).sum(dim=1) if pooled else None
+        layers.append(stream[sequence, last].float() if means is None else means[sequence])
 
-    with hooked(model, keep):
-        embedded = model.transformer.wte(tokens)
-        final = model.transformer(inputs_embeds=embedded, use_cache=False).last_hidden_state
-    log_probabilities = model.lm_head(final[sequence, last]).log_softmax(dim=-1)
+    with mixed_precision(model.device):
+        final = run_hooked(model, tokens, keep, taps)
+    log_probabilities = model.lm_head(final[sequence, last].float()).log_softmax(dim=-1)
     return torch.stack(layers).cpu().numpy(), log_probabilities.cpu().numpy()

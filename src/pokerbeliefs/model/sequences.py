@@ -1,7 +1,8 @@
 """Token sequences of unequal length, and their Parquet form."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,12 @@ class Sequences:
         tokens = np.insert(self.tokens, np.repeat(self.offsets[1:], extra), tails.ravel())
         return Sequences(tokens, offsets_of(self.lengths + extra))
 
+    def with_tokens(self, positions: Array, tokens: Array) -> "Sequences":
+        """A copy with `tokens` at `positions`, both (sequences, changes)."""
+        changed = self.tokens.copy()
+        changed[self.offsets[:-1, None] + positions] = tokens
+        return Sequences(changed, self.offsets)
+
     def to_arrow(self) -> pa.LargeListArray:
         return pa.LargeListArray.from_arrays(self.offsets, self.tokens)
 
@@ -64,9 +71,25 @@ class Sequences:
         return Sequences(np.concatenate([part.tokens for part in parts]), offsets_of(lengths))
 
 
-def write_sequences(sequences: Sequences, path: Path) -> None:
-    _FORMAT.write(pa.table({"tokens": sequences.to_arrow()}), path)
+Chunk = Callable[[], Sequences]
+"""Sequences that are read only when called for."""
 
 
-def read_sequences(paths: Iterable[Path]) -> Sequences:
-    return Sequences.concatenate([Sequences.from_arrow(_FORMAT.read(p)["tokens"]) for p in paths])
+def write_sequences(chunks: Iterable[Sequences], path: Path) -> None:
+    """Each chunk can later be read alone."""
+    with _FORMAT.writer(path, pa.schema({"tokens": pa.large_list(pa.uint8())})) as writer:
+        for chunk in filter(len, chunks):
+            writer.write_table(pa.table({"tokens": chunk.to_arrow()}))
+
+
+def stored_chunks(paths: Iterable[Path]) -> list[Chunk]:
+    chunks: list[Chunk] = []
+    for path in paths:
+        with _FORMAT.reader(path) as file:
+            chunks += [partial(_read_chunk, path, group) for group in range(file.num_row_groups)]
+    return chunks
+
+
+def _read_chunk(path: Path, group: int) -> Sequences:
+    with _FORMAT.reader(path) as file:
+        return Sequences.from_arrow(file.read_row_group(group)["tokens"])

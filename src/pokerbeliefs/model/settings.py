@@ -48,6 +48,7 @@ class ExampleSettings(Section):
     batch_size: Count
     accumulation: Count
     length_window: Count
+    shuffle_hands: Count
     epochs: Count
     validation_share: Annotated[Share, Field(gt=0, le=0.5)]
     validation_hands: Count | None
@@ -62,6 +63,7 @@ class TrainerSettings(Section):
     clip_norm: Positive | None
     warmup_share: Share
     decay_share: Share
+    compile: bool
     checkpoint_every: Count
     validate_every: Count | None
     patience: Count | None

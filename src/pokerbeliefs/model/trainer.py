@@ -3,15 +3,17 @@
 import logging
 import math
 import time
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
+from typing import cast
 
 import pandas as pd
 import torch
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.random import seed_sequence
-from pokerbeliefs.model.batches import Curriculum
+from pokerbeliefs.model.batches import Curriculum, prefetched
 from pokerbeliefs.model.checkpoints import Progress, restore_checkpoint, save_checkpoint
 from pokerbeliefs.model.gradients import batch_mapper, mean_loss, set_gradients
 from pokerbeliefs.model.muon import Muon
@@ -44,13 +46,16 @@ def train(
     clock = _Clock(progress, curriculum.steps)
     learner.train()
 
-    with batch_mapper(_workers(learner, curriculum)) as mapper:
+    # Batches differ in length, so the compiled graph must not fix it.
+    network = cast(Learner, torch.compile(learner, dynamic=True)) if settings.compile else learner
+    workers = 1 if settings.compile else _workers(learner, curriculum)
+    with batch_mapper(workers) as mapper, closing(prefetched(curriculum, progress.step)) as loader:
         while not _is_done(progress, curriculum, settings):
             # Dropout is seeded by the step, so that resuming needs no generator's state.
             dropout = seed_sequence(seed, f"dropout {progress.step} {rank()}")
             torch.manual_seed(dropout.generate_state(1)[0])
-            batches = curriculum.step(progress.step)
-            progress.loss_sum += _finite(set_gradients(learner, batches, mapper), progress)
+            batches = next(loader)
+            progress.loss_sum += _finite(set_gradients(network, batches, mapper), progress)
             progress.weight_sum += sum(float(batch.weights.sum()) for batch in batches)
             rate = learning_rate(settings, progress.step, curriculum.steps)
             _update(learner, optimizers, rate, settings.clip_norm)

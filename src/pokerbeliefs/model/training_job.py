@@ -13,10 +13,10 @@ from pokerbeliefs.core.files import replacing
 from pokerbeliefs.core.fingerprint import code_fingerprint, digest
 from pokerbeliefs.core.metrics import DETAILS
 from pokerbeliefs.model.checkpoint_folder import claim_folder
-from pokerbeliefs.model.examples import HandCurriculum
+from pokerbeliefs.model.curriculum import HandCurriculum
 from pokerbeliefs.model.network import new_learner
 from pokerbeliefs.model.processes import process_group, rank
-from pokerbeliefs.model.sequences import read_sequences
+from pokerbeliefs.model.sequences import stored_chunks
 from pokerbeliefs.model.settings import Device, Recipe
 from pokerbeliefs.model.storage import save_model
 from pokerbeliefs.model.trainer import train
@@ -54,7 +54,7 @@ def _key(job: TrainingJob) -> str:
 
 def _train_and_save(job: TrainingJob) -> None:
     recipe = job.recipe
-    hands = read_sequences(job.shards)
+    hands = stored_chunks(job.shards)
     curriculum = HandCurriculum(hands, recipe.examples, recipe.model.context, recipe.seed)
     learner = new_learner(recipe.model, recipe.seed).to(choose_device(job.device))
     history = train(learner, curriculum, recipe.training, recipe.seed, job.checkpoints)

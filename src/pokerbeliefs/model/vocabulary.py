@@ -12,7 +12,7 @@ import numpy as np
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.poker.cards import CARD_NAMES, DECK_SIZE, RANKS, SUITS, UNKNOWN
-from pokerbeliefs.poker.events import DEAL_BOARD, KIND_NAMES, MAX_SEATS, SHOW_MUCK
+from pokerbeliefs.poker.events import BETTING_KINDS, DEAL_BOARD, KIND_NAMES, MAX_SEATS, SHOW_MUCK
 from pokerbeliefs.poker.situation import POT_FRACTIONS
 
 SPECIAL_TOKENS = ("<PAD>", "<BOS>", "<EOS>", "<GAP>", "<ANS>")
@@ -34,6 +34,8 @@ BOARD = TOKENS.index(KIND_NAMES[DEAL_BOARD])
 FIRST_SIZE = TOKENS.index(SIZE_NAMES[0])
 FIRST_CARD = TOKENS.index(CARD_NAMES[0])
 HIDDEN = FIRST_CARD + UNKNOWN
+BETTING = slice(FIRST_ACTION, FIRST_ACTION + BETTING_KINDS)
+"""The tokens of fold, check or call, and bet or raise."""
 
 CARD_PATTERN = "|".join(map(re.escape, CARD_NAMES))
 

@@ -4,20 +4,16 @@ from pathlib import Path
 
 from transformers import GPT2LMHeadModel
 
-from pokerbeliefs.model.residual import (
-    Reading,
-    activations,
-    next_token_log_probabilities,
-    write_activations,
-)
+from pokerbeliefs.model.residual import Reading, activations, read_all, write_activations
 from pokerbeliefs.probes.probe_set import ROWS_FILE, Extracted, ProbeSet, write_probe_set
 
 
 def extract(probe_set: ProbeSet, trained: GPT2LMHeadModel, untrained: GPT2LMHeadModel) -> Extracted:
     """In memory, for sets of a modest size."""
-    reading, models = _reading(probe_set), {"trained": trained, "untrained": untrained}
-    layers = {name: list(activations(model, reading)) for name, model in models.items()}
-    return Extracted(probe_set, layers, next_token_log_probabilities(trained, reading))
+    reading = _reading(probe_set)
+    read = read_all(trained, reading)
+    layers = {"trained": list(read.layers), "untrained": list(activations(untrained, reading))}
+    return Extracted(probe_set, layers, read.log_probabilities)
 
 
 def extract_to_folder(

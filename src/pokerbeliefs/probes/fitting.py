@@ -1,11 +1,11 @@
 """Linear and one-hidden-layer probes, fitted on several layers at once.
 
-Features are whitened first, so that a direction is not missed merely for being small. That
-matters most for the controls. Each layer keeps the weights that did best on validation rows.
+Features are whitened first, which matters most for the controls. Each layer keeps the weights that
+did best on validation rows.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,16 +13,18 @@ import torch
 from torch import Tensor
 
 from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.core.devices import mixed_precision
 from pokerbeliefs.core.trees import class_weights
+from pokerbeliefs.probes.descent import Schedule, best_along_descent, best_by_layer
 from pokerbeliefs.probes.probes import Affine, Probes
-from pokerbeliefs.probes.settings import Descent, FitSettings
+from pokerbeliefs.probes.settings import FitSettings
+from pokerbeliefs.probes.whitening import whitening
 
 ProbeKind = Literal["linear", "mlp"]
 
-_CHECKS = 12
 _FLOATS_AT_ONCE = 2**28
-_LEAST_VARIANCE = 1e-3
-"""Directions with less variance than this, out of a mean of one, are amplified no further."""
+_PENALTIES = (1e-3, 0.03, 0.3, 3.0)
+"""Of a linear probe of numbers, on whitened features."""
 _WORST_VALIDATION_LOSS = 10.0
 """One row unlike any fitted, such as the end of a very long hand, must not decide when to stop."""
 
@@ -77,15 +79,18 @@ class _Rows(NamedTuple):
     labels: Tensor
     weights: Tensor
 
-    def losses(self, probes: Probes, worst: float = math.inf) -> Tensor:
+    def losses(self, parameters: list[Tensor], worst: float = math.inf) -> Tensor:
         """The mean loss (layers,): cross-entropy for classes, else squared error."""
-        outputs = probes(self.features)
+        outputs = _as_probes(parameters)(self.features).float()
         if self.labels.is_floating_point():
             losses = (outputs - self.labels).square().mean(dim=2)
         else:
             labels = self.labels.expand(len(outputs), -1)
             losses = torch.nn.functional.cross_entropy(outputs.mT, labels, reduction="none")
         return (losses.clamp(max=worst) * self.weights).mean(dim=1)
+
+    def capped_losses(self, parameters: list[Tensor]) -> Tensor:
+        return self.losses(parameters, _WORST_VALIDATION_LOSS)
 
 
 def _fit_together(
@@ -103,50 +108,48 @@ def _fit_together(
 
     numbers = floats(problem.labels.reshape(len(problem.labels), -1).copy())
     mean, spread = numbers[problem.fit].mean(dim=0), numbers[problem.fit].std(dim=0) + 1e-12
-    whiten = _whitening(features(problem.fit))
+    whiten = whitening(for_fitting := features(problem.fit))
 
-    def prepared(rows: Array) -> _Rows:
+    def prepared(rows: Array, raw: Tensor) -> _Rows:
         if problem.classes is None:
-            return _Rows(
-                whiten(features(rows)), (numbers[rows] - mean) / spread, mean.new_ones(len(rows))
-            )
+            return _Rows(whiten(raw), (numbers[rows] - mean) / spread, mean.new_ones(len(rows)))
         weights = floats(class_weights(problem.labels[rows]))
-        return _Rows(whiten(features(rows)), numbers[rows, 0].long(), weights)
+        return _Rows(whiten(raw), numbers[rows, 0].long(), weights)
 
-    outputs = problem.classes or numbers.shape[1]
-    fit, validation = prepared(problem.fit), prepared(problem.validation)
-    maps = _best_of_descents(fit, validation, outputs, kind, settings)
+    fit = prepared(problem.fit, for_fitting)
+    validation = prepared(problem.validation, features(problem.validation))
+    if kind == "linear" and problem.classes is None:
+        parameters = _least_squares(fit, validation)
+    else:
+        parameters = _descent(fit, validation, problem.classes or numbers.shape[1], kind, settings)
+    maps = _as_probes(parameters).maps
     maps[0] = maps[0].after(whiten)
     if problem.classes is None:
         maps[-1] = Affine(maps[-1].weight * spread, maps[-1].bias * spread + mean)
     return Probes(maps)
 
 
-def _whitening(features: Tensor) -> Affine:
-    spread, mean = torch.std_mean(features, dim=1, keepdim=True)
-    # A column that is constant but for rounding carries nothing.
-    scale = torch.where(spread > 1e-5 * mean.abs(), 1 / spread, 0)
-    standard = (features - mean) * scale
-    variances, directions = torch.linalg.eigh((standard.mT @ standard).double() / standard.shape[1])
-    weight = scale.mT * (directions / (variances[:, None].abs() + _LEAST_VARIANCE).sqrt()).float()
-    return Affine(weight, -mean @ weight)
+def _least_squares(fit: _Rows, validation: _Rows) -> list[Tensor]:
+    """Ridge regression, which needs no solve since whitened features are uncorrelated."""
+    covariances = fit.features.mT @ fit.labels / len(fit.labels)
+    variances = torch.linalg.vector_norm(fit.features, dim=1)[..., None] ** 2 / len(fit.labels)
+    bias = torch.zeros_like(covariances[:, :1])
+    candidates = ([covariances / (variances + penalty), bias] for penalty in _PENALTIES)
+    return best_by_layer([0 * covariances, bias], candidates, validation.capped_losses)
 
 
-def _best_of_descents(
+def _descent(
     fit: _Rows, validation: _Rows, outputs: int, kind: ProbeKind, settings: FitSettings
-) -> list[Affine]:
+) -> list[Tensor]:
+    def losses(parameters: list[Tensor], picks: Tensor) -> Tensor:
+        batch = _Rows(fit.features.index_select(1, picks), fit.labels[picks], fit.weights[picks])
+        with mixed_precision(picks.device):
+            return batch.losses(parameters)
+
     descent = settings.linear if kind == "linear" else settings.mlp
+    schedule = Schedule(**dict(descent), batch_size=settings.batch_size, seed=settings.seed)
     start = _first_parameters(fit.features, outputs, kind, settings)
-    best = [parameter.clone() for parameter in start]
-    best_losses = validation.losses(_as_probes(best), _WORST_VALIDATION_LOSS)
-    for weight_decay in descent.weight_decays:
-        for parameters in _descend(start, fit, descent, weight_decay, settings):
-            losses = validation.losses(_as_probes(parameters), _WORST_VALIDATION_LOSS)
-            improved = losses < best_losses
-            best_losses[improved] = losses[improved]
-            for kept, parameter in zip(best, parameters, strict=True):
-                kept[improved] = parameter[improved]
-    return _as_probes(best).maps
+    return best_along_descent(start, losses, validation.capped_losses, len(fit.labels), schedule)
 
 
 def _first_parameters(
@@ -160,25 +163,6 @@ def _first_parameters(
         weights.insert(0, 0.3 * hidden / math.sqrt(width))
     parts = [part for weight in weights for part in (weight, torch.zeros(weight.shape[1]))]
     return [part.repeat(layers, 1, 1).to(features.device) for part in parts]
-
-
-def _descend(
-    start: list[Tensor], fit: _Rows, descent: Descent, weight_decay: float, settings: FitSettings
-) -> Iterator[list[Tensor]]:
-    """The parameters at intervals along one run of AdamW, whose rate falls to zero."""
-    parameters = [parameter.clone().requires_grad_() for parameter in start]
-    probes, steps = _as_probes(parameters), descent.steps
-    optimizer = torch.optim.AdamW(parameters, weight_decay=weight_decay, fused=True)
-    generator = torch.Generator().manual_seed(settings.seed)
-    order = torch.randint(len(fit.labels), (steps, settings.batch_size), generator=generator)
-    for step, picks in enumerate(order.to(fit.features.device)):
-        optimizer.param_groups[0]["lr"] = descent.learning_rate * (1 - step / steps)
-        batch = _Rows(fit.features.index_select(1, picks), fit.labels[picks], fit.weights[picks])
-        optimizer.zero_grad()
-        batch.losses(probes).sum().backward()
-        optimizer.step()
-        if (steps - 1 - step) % max(steps // _CHECKS, 1) == 0:
-            yield [parameter.detach() for parameter in parameters]
 
 
 def _as_probes(parameters: list[Tensor]) -> Probes:

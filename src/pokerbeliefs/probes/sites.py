@@ -8,11 +8,11 @@ import numpy as np
 
 from pokerbeliefs.core.arrays import Array, offsets_of
 from pokerbeliefs.hands.replay import is_betting
-from pokerbeliefs.model.encoding import Encoding, seen_before_acting, with_gaps
+from pokerbeliefs.model.encoding import Encoding, action_tokens, seen_before_acting, with_gaps
 from pokerbeliefs.model.sequences import Sequences
 from pokerbeliefs.model.vocabulary import BOS, FIRST_CARD, FIRST_SIZE
 from pokerbeliefs.poker.cards import NO_CARD
-from pokerbeliefs.poker.events import BET_RAISE, EVENT_CARDS, MAX_SEATS
+from pokerbeliefs.poker.events import EVENT_CARDS, MAX_SEATS
 from pokerbeliefs.poker.table import BOARD_CARDS
 from pokerbeliefs.probes.settings import SiteName
 
@@ -66,7 +66,7 @@ def _cards_alone(_encoding: Encoding, decisions: Array) -> Sequences:
 
 
 def _seen_after_acting(encoding: Encoding, decisions: Array) -> Sequences:
-    return seen_before_acting(encoding, decisions, further=1 + (decisions["kind"] == BET_RAISE))
+    return seen_before_acting(encoding, decisions, further=action_tokens(decisions))
 
 
 def _action_behind_gap(encoding: Encoding, decisions: Array) -> Sequences:

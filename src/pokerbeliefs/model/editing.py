@@ -1,0 +1,115 @@
+"""Running the model with its residual stream changed.
+
+Edits stay in float32 on a GPU too, since bfloat16 would round small ones away.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers import GPT2LMHeadModel
+
+from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.model.residual import Reading, batches_by_length, reading_batches, run_hooked
+from pokerbeliefs.model.sequences import Sequences
+
+EndEdit = tuple[int, Callable[[Tensor, Array], Tensor]]
+"""A layer, and a function from the last tokens' stream (batch, width) and the numbers of their
+sequences to the new stream."""
+
+
+@torch.inference_mode()
+def edit_ends(
+    model: GPT2LMHeadModel, sequences: Sequences, edits: list[EndEdit], tokens: slice = slice(None)
+) -> Array:
+    """Log probabilities (1 + edits, sequences, tokens): as they are, then under each edit.
+
+    Nothing earlier depends on the last token. So each sequence runs once, followed by a copy of
+    that token for each edit, which attends to the earlier tokens and to itself alone.
+    """
+    forks = 1 + len(edits)
+    shape = forks, len(sequences), len(range(model.config.vocab_size)[tokens])
+    result = np.empty(shape, np.float32)
+
+    def apply(batch: Array, layer: int, stream: Tensor) -> None:
+        for fork, (edited_layer, edit) in enumerate(edits, start=-len(edits)):
+            if edited_layer == layer:
+                stream[:, fork] = edit(stream[:, fork], batch)
+
+    for batch in batches_by_length(model, sequences.lengths, forks):
+        forked, options = _forked(sequences[batch], forks, model.device)
+        final = run_hooked(model, forked, partial(apply, batch), None, **options)[:, -forks:]
+        result[:, batch] = _log_probabilities(model, final)[..., tokens].swapaxes(0, 1)
+    return result
+
+
+@torch.inference_mode()
+def read_shifted(
+    model: GPT2LMHeadModel, reading: Reading, layer: int, positions: Array, shifts: Array
+) -> Array:
+    """Log probabilities (rows, vocabulary) with one token of each sequence shifted.
+
+    `positions` is (sequences,) and `shifts` (sequences, width).
+    """
+    result = np.empty((len(reading.sequence_of_row), model.config.vocab_size), np.float32)
+
+    def shift(batch: Array, at: int, stream: Tensor) -> None:
+        if at == layer:
+            moves = torch.as_tensor(shifts[batch], dtype=stream.dtype, device=stream.device)
+            stream[np.arange(len(batch)), positions[batch]] += moves
+
+    for batch, rows, part in reading_batches(model, reading):
+        final = run_hooked(model, _padded(part.sequences, model.device), partial(shift, batch))
+        result[rows] = _log_probabilities(model, final[part.sequence_of_row, part.positions])
+    return result
+
+
+@torch.inference_mode()
+def patch(model: GPT2LMHeadModel, sequences: Sequences, donors: Sequences, masks: Array) -> Array:
+    """Log probabilities (layers + 1, masks, sequences, vocabulary) after each sequence's end.
+
+    One layer at a time takes the donor's stream at the tokens of one of `masks` (masks, tokens),
+    which follow `sequences.tokens`. A donor is as long as its sequence.
+    """
+    layers, device = model.config.n_layer + 1, model.device
+    result = np.empty((layers, len(masks), len(sequences), model.config.vocab_size), np.float32)
+    donated: dict[int, Tensor] = {}
+
+    def take(layer: int, where: Tensor, at: int, stream: Tensor) -> Tensor | None:
+        return torch.where(where[..., None], donated[at], stream) if at == layer else None
+
+    for batch in batches_by_length(model, sequences.lengths):
+        tokens, ends = _padded(sequences[batch], device), sequences.lengths[batch] - 1
+        run_hooked(model, _padded(donors[batch], device), donated.__setitem__)
+        for index, mask in enumerate(masks):
+            where = _padded(Sequences(mask, sequences.offsets)[batch], device).bool()
+            for layer in range(layers):
+                final = run_hooked(model, tokens, partial(take, layer, where))
+                at_ends = final[np.arange(len(batch)), ends]
+                result[layer, index, batch] = _log_probabilities(model, at_ends)
+    return result
+
+
+def _forked(
+    sequences: Sequences, forks: int, device: torch.device
+) -> tuple[Tensor, dict[str, Tensor]]:
+    """Padded prefixes and then the copies of the last token, with their positions and mask."""
+    tokens = _padded(sequences, device)
+    last = torch.as_tensor(sequences.lengths - 1, device=device)[:, None]
+    shared = tokens.shape[1] - 1
+    tokens = torch.cat([tokens[:, :shared], tokens.gather(1, last).expand(-1, forks)], dim=1)
+    place = torch.arange(shared + forks, device=device)
+    is_earlier = (place < place[:, None]) & (place < last[:, None])
+    sees = is_earlier | (place == place[:, None])
+    mask = torch.where(sees, 0.0, torch.finfo(torch.float32).min)[:, None]
+    return tokens, {"attention_mask": mask, "position_ids": torch.minimum(place, last)}
+
+
+def _padded(sequences: Sequences, device: torch.device) -> Tensor:
+    return torch.as_tensor(sequences.padded(), device=device)
+
+
+def _log_probabilities(model: GPT2LMHeadModel, final: Tensor) -> Array:
+    return model.lm_head(final).log_softmax(dim=-1).cpu().numpy()

@@ -1,0 +1,94 @@
+"""What a GPU turns on, forced on here, so that it runs on a CPU."""
+
+import numpy as np
+import pytest
+import torch
+
+from pokerbeliefs.config import load_settings
+from pokerbeliefs.core import devices
+from pokerbeliefs.interpret.autoencoder import fit_autoencoder
+from pokerbeliefs.interpret.lens import fit_lens, look_through
+from pokerbeliefs.model.curriculum import HandCurriculum
+from pokerbeliefs.model.encoding import encode
+from pokerbeliefs.model.network import new_learner
+from pokerbeliefs.model.residual import Reading, read_all
+from pokerbeliefs.model.trainer import train
+from pokerbeliefs.probes.fitting import Problem, fit_probes
+
+SHAPE = {"layers": 1, "width": 16, "heads": 2, "mlp_width": 16}
+
+
+@pytest.fixture
+def in_both_precisions(monkeypatch):
+    def run(work):
+        exact = work()
+        monkeypatch.setattr(devices, "has_fast_bfloat16", lambda _: True)
+        rounded = work()
+        assert not np.array_equal(exact, rounded)
+        return exact, rounded
+
+    return run
+
+
+def validation_losses(hands, **training):
+    settings = load_settings(model=SHAPE, training={"validate_every": 3} | training)
+    curriculum = HandCurriculum([lambda: encode(hands[:420]).sequences], settings.examples, 192, 0)
+    history = train(new_learner(settings.model, 0), curriculum, settings.training, 0)
+    return history["validation_loss"].to_numpy()
+
+
+def test_training_in_bfloat16(in_both_precisions, hands):
+    exact, rounded = in_both_precisions(lambda: validation_losses(hands))
+    assert rounded == pytest.approx(exact, rel=0.01)
+    assert rounded[-1] < rounded[0]
+
+
+@pytest.mark.slow
+def test_a_compiled_model_trains_as_the_plain_one_with_one_graph(hands):
+    """The backend traces as the default one does, but needs no C++ compiler."""
+    graphs = torch._dynamo.utils.counters["stats"]
+    graphs.clear()
+    with torch.compiler.set_stance(force_backend="aot_eager"):
+        compiled = validation_losses(hands, compile=True)
+    assert graphs["unique_graphs"] == 1
+    assert compiled == pytest.approx(validation_losses(hands), rel=1e-4)
+
+
+@pytest.mark.parametrize("reading", [Reading.at_ends, Reading.pooled])
+def test_activations_in_bfloat16(in_both_precisions, model, hands, reading):
+    sequences = encode(hands[:30]).sequences
+    exact, rounded = in_both_precisions(lambda: read_all(model, reading(sequences)).layers)
+    assert np.linalg.norm(rounded - exact) < 0.05 * np.linalg.norm(exact)
+
+
+def test_probes_in_bfloat16(in_both_precisions, settings):
+    features = np.random.default_rng(0).standard_normal((900, 4), np.float32)
+    problem = Problem(features[:, 0] ** 2, None, np.arange(600), np.arange(600, 800))
+    fitting = settings.probes.fitting.model_copy(update={"hidden_width": 16, "batch_size": 32})
+    _, rounded = in_both_precisions(
+        lambda: fit_probes([features], problem, "mlp", fitting).outputs(
+            [features], np.arange(800, 900)
+        )
+    )
+    assert np.corrcoef(rounded.ravel(), problem.labels[800:])[0, 1] > 0.95
+
+
+def test_autoencoders_in_bfloat16(in_both_precisions, settings):
+    features = np.random.default_rng(0).standard_normal((500, 4), np.float32)
+    sizes = {"latents": 16, "active": 4, "steps": 300, "batch_size": 32, "learning_rate": 0.02}
+    coder = settings.autoencoder.model_copy(update=sizes)
+    _, rounded = in_both_precisions(
+        lambda: fit_autoencoder(features, coder).rebuild(torch.tensor(features)).numpy()
+    )
+    assert np.square(rounded - features).mean() < 0.1
+
+
+def test_the_lens_in_bfloat16(in_both_precisions, model, hands, settings):
+    sequences = encode(hands[:200]).sequences
+    _, layers, outputs = read_all(model, Reading.at_ends(sequences))
+    quick = settings.lens.model_copy(update={"steps": 20, "batch_size": 32})
+    fitted_on = layers, outputs, np.repeat(["fit", "validation"], 100), quick
+    exact, rounded = in_both_precisions(
+        lambda: look_through(model, fit_lens(model, *fitted_on), layers)
+    )
+    assert np.abs(np.exp(rounded) - np.exp(exact)).sum(axis=2).mean() < 0.05
