@@ -5,6 +5,11 @@ name: null # Results go to results/<name>/. null: the overlay's file name, or "d
 studies:
   poker: true # Simulate, train, evaluate, probe and map.
   beliefs: true # Compare the poker model with the Bayesian observer.
+  steering: true # Push equity or a range to another value, and see if the action follows.
+  erasure: true # Remove them with LEACE.
+  patching: true # Swap the stream between hands that differ in one token.
+  lens: true # The logit lens and the tuned lens.
+  autoencoder: true # TopK sparse autoencoders.
   toy: false # The same trainer and probes on two processes with known beliefs.
 
 device: auto # auto, cpu or cuda. auto takes a GPU when there is one.
@@ -73,6 +78,7 @@ examples:
   batch_size: 16
   accumulation: 4 # Batches a step. On a CPU they run side by side.
   length_window: 50 # Hands are sorted by length within this many steps, to save padding.
+  shuffle_hands: 1000000 # About this many are in memory, and shuffled, at a time.
   epochs: 1
   validation_share: 0.05
   validation_hands: 2000 # How many of that share each validation reads. null: all.
@@ -86,6 +92,7 @@ training:
   clip_norm: null
   warmup_share: 0.01 # The share of steps over which the rate rises from zero.
   decay_share: 0.5 # The share of steps over which it falls to zero at the end.
+  compile: false # torch.compile. It takes a minute to start, and is slower on a CPU.
   checkpoint_every: 500 # Steps.
   validate_every: 500 # Steps. null: once an epoch.
   patience: null # Stop after this many validations with no better loss. null: never.
@@ -116,6 +123,7 @@ probes:
     hidden_width: 128
     batch_size: 256
     # Each layer keeps the weight decay, and the step, that did best on validation rows.
+    # A linear probe of numbers is solved exactly, as a ridge regression, and takes no steps.
     linear: { steps: 400, learning_rate: 0.02, weight_decays: [0.01] }
     mlp: { steps: 700, learning_rate: 0.02, weight_decays: [0.01, 1.0] }
 
@@ -132,6 +140,43 @@ beliefs:
   shard_size: 4000
   rollouts: 500 # For each label of equity_vs_ranges.
   targets: [range_strength, range_log_odds, range_classes, range_169, style, equity_vs_ranges]
+
+edits: # The cases for steering and erasure.
+  seed: 0
+  targets: [equity_preflop, equity_postflop, range_strength] # The last needs studies.beliefs.
+  rows: { fit: 8000, validation: 1000, test: 3000 } # Decisions for each target.
+  rollouts: 1000 # For each equity label.
+
+steering:
+  doses: [0.25, 0.5, 1, 1.5, 2, 3] # At 1, the probe's reading moves as far as the truth does.
+  tilt: 4 # The most that a range's log-odds shift between the worst holding and the best.
+  followed_rows: 1000 # Test cases whose hands are read to the end, for side effects.
+
+patching:
+  seed: 0
+  pairs: 300 # For each kind of change.
+
+lens:
+  seed: 0
+  hands: { fit: 3000, validation: 300, test: 1000 }
+  steps: 600
+  batch_size: 256
+  learning_rate: 0.02
+
+autoencoder:
+  seed: 0
+  layers: null # A list. null: the layer three quarters of the way up.
+  hands: { fit: 5000, validation: 1000, test: 1500 }
+  latents: 256
+  active: 16 # The k of TopK.
+  steps: 2000
+  batch_size: 256
+  learning_rate: 0.005
+  top_hands: 5 # Listed for each latent.
+
+pages: # Pages that step through one hand. They need studies.beliefs.
+  examples: 3 # Test hands that the report links to.
+  hands: { fit: 2000, validation: 400 } # For the pages' own probes and lens.
 
 toy:
   seed: 0
@@ -151,6 +196,7 @@ toy:
     clip_norm: null
     warmup_share: 0.01
     decay_share: 0.5
+    compile: false
     checkpoint_every: 500
     validate_every: null
     patience: null

@@ -1,7 +1,8 @@
 # The recipe of "Emergent World Beliefs". It needs a GPU.
 # Where the paper is silent, the values are GPT-2's and AdamW's own, at a constant rate.
 
-studies: { beliefs: false } # The model never sees a seat's view, nor predicts a next token.
+studies: # These need a model that has seen a seat's view, and predicts the next token.
+  { beliefs: false, steering: false, erasure: false, patching: false, lens: false, autoencoder: false }
 
 hands: { model: 2.1e6, maps: 2e5 }
 

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.11
   - filelock>=3.12
+  - jinja2>=3.1
   - matplotlib-base>=3.9
   - numba>=0.61
   - numpy>=2
@@ -18,6 +19,7 @@ dependencies:
   - scikit-learn>=1.7
   - typer>=0.15
   - pip:
+      - concept-erasure>=0.2.4
       - openTSNE>=1.0
       - rtoml>=0.12
       - snakemake>=9.27,<10

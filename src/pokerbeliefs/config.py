@@ -20,7 +20,16 @@ from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.project import PROJECT
 from pokerbeliefs.core.settings import Count, Section, Seed, Share
 from pokerbeliefs.hands.settings import HandSettings
-from pokerbeliefs.interpret.settings import MapSettings
+from pokerbeliefs.interpret.settings import (
+    AutoencoderSettings,
+    CaseSettings,
+    LensSettings,
+    MapSettings,
+    PageSettings,
+    PatchingSettings,
+    ReaderRecipe,
+    SteeringSettings,
+)
 from pokerbeliefs.model.settings import (
     Device,
     EvaluationSettings,
@@ -54,6 +63,11 @@ Paths = Annotated[list[UserPath], Field(min_length=1), BeforeValidator(_as_list)
 class Studies(Section):
     poker: bool
     beliefs: bool
+    steering: bool
+    erasure: bool
+    patching: bool
+    lens: bool
+    autoencoder: bool
     toy: bool
 
 
@@ -88,6 +102,12 @@ class Settings(Section):
     probes: ProbeSettings
     maps: MapSettings
     beliefs: BeliefSettings
+    edits: CaseSettings
+    steering: SteeringSettings
+    patching: PatchingSettings
+    lens: LensSettings
+    autoencoder: AutoencoderSettings
+    pages: PageSettings
     toy: ToySettings
     figures: FigureSettings
 
@@ -109,6 +129,16 @@ class Settings(Section):
             recipes[name, seed] = _validated(Recipe, fields, "sweep: ")
         return recipes
 
+    def reader_recipe(self) -> ReaderRecipe:
+        return ReaderRecipe(
+            game=self.game,
+            hand_seed=self.hands.seed,
+            hands=self.pages.hands,
+            sets=self.probes.sets,
+            fitting=self.probes.fitting,
+            lens=self.lens,
+        )
+
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
         recipes = self.recipes().values()
@@ -127,6 +157,10 @@ class Settings(Section):
             "maps.layers: a layer is beyond model.layers": (
                 self.trained_model is None
                 and max(self.maps.layers or [0]) > next(iter(recipes)).model.layers
+            ),
+            "autoencoder.layers: a layer is beyond model.layers": (
+                self.trained_model is None
+                and any(max(self.autoencoder.layers or [0]) > r.model.layers for r in recipes)
             ),
             "probed_steps: each must be a multiple of training.checkpoint_every": any(
                 step % recipe.training.checkpoint_every

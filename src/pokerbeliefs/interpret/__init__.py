@@ -1,1 +1,1 @@
-"""Views of the residual stream other than probes."""
+"""Views of the residual stream other than probes, and edits to it."""
