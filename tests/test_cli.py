@@ -8,24 +8,9 @@ from support import RULE_CASES
 from support.tables import assert_same_hands, hand_fields
 from transformers import AutoTokenizer
 
-from pokerbeliefs.cli import main
 from pokerbeliefs.hands.storage import read_hands
 
 DEAL = "d dh p1 AsAd, d dh p2 KsKd"
-
-
-@pytest.fixture
-def command(monkeypatch, capsys, tmp_path):
-    """Run the command; give its exit status or message, and its output."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["pokerbeliefs", *map(str, words)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, capsys.readouterr().out
-
-    return run
 
 
 @pytest.fixture

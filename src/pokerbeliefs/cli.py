@@ -9,7 +9,13 @@ from typing import Annotated
 import typer
 
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.core.project import PROJECT
+from pokerbeliefs.core.garbage import collect_rarely
+from pokerbeliefs.core.project import PROJECT, REFERENCE_MODEL
+
+ModelFolder = Annotated[
+    Path, typer.Option(help="A model folder.", show_default="the reference model")
+]
+HandNumber = Annotated[int | None, typer.Option(min=1, help="Which hand of a file that has many.")]
 
 app = typer.Typer(
     help="World models and beliefs in transformers trained on poker hands.",
@@ -89,21 +95,54 @@ def export(
 
 @app.command()
 def predict(
-    hand: Annotated[Path, typer.Argument(help="One PHH hand: unfinished, or with a <GAP>.")],
-    model: Annotated[Path, typer.Option(help="A model folder.")] = Path(
-        "results/default/models/main-seed0/trained"
-    ),
+    hand: Annotated[Path, typer.Argument(help="A PHH hand: unfinished, or with a <GAP>.")],
+    model: ModelFolder = REFERENCE_MODEL,
     seat: Annotated[int | None, typer.Option(min=1, help="Hide all cards but this seat's.")] = None,
+    number: HandNumber = None,
 ) -> None:
     """Print the chances of the next action, or fill a gap."""
     from pokerbeliefs.hands.phh_question import read_question
 
-    question = read_question(hand)
+    question = read_question(hand, number)
     from pokerbeliefs.model.answers import answer
     from pokerbeliefs.model.encoding import OPEN_VIEW
     from pokerbeliefs.model.storage import load_model
 
     typer.echo("\n".join(answer(load_model(model), question, seat - 1 if seat else OPEN_VIEW)))
+
+
+@app.command()
+def explain(
+    hand: Annotated[Path, typer.Argument(help="A PHH hand, finished or not.")],
+    out: Annotated[Path, typer.Option(help="An .html file.")],
+    model: ModelFolder = REFERENCE_MODEL,
+    seat: Annotated[
+        int | None,
+        typer.Option(min=1, help="Whose view.", show_default="who has known cards and acts most"),
+    ] = None,
+    number: HandNumber = None,
+    configfile: Annotated[
+        Path | None, typer.Option(help="An overlay with the `game` that the model learned.")
+    ] = None,
+) -> None:
+    """Write a page that steps through a hand as the model sees it."""
+    _require_suffix(out, ".html")
+    from pokerbeliefs.config import load_settings
+    from pokerbeliefs.hands.phh_question import read_so_far
+
+    (played, events), recipe = read_so_far(hand, number), load_settings(configfile).reader_recipe()
+    from pokerbeliefs.interpret import explanation
+    from pokerbeliefs.interpret.reader_cache import find_readers
+    from pokerbeliefs.model.storage import load_model
+    from pokerbeliefs.report.pages import write_hand_page
+
+    gpt2 = load_model(model)
+    readers = find_readers(gpt2, model, recipe)
+    steps = explanation.explain(gpt2, readers, recipe.game, played, seat and seat - 1, events)
+    title = f"{hand.name}, hand {number}" if number else hand.name
+    name = "the reference model" if model == REFERENCE_MODEL else f"the model {model}"
+    write_hand_page(steps, title, name, out)
+    typer.echo(f"Written to {out}")
 
 
 def _split_option(option: str) -> list[str]:
@@ -120,6 +159,7 @@ def _require_suffix(out: Path, *suffixes: str) -> None:
 
 
 def main() -> None:
+    collect_rarely()
     logging.basicConfig(format="%(message)s")
     try:
         app()

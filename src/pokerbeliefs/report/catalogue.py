@@ -11,6 +11,8 @@ from matplotlib.figure import Figure
 from pokerbeliefs.report import (
     belief_figures,
     confusion_figures,
+    edit_figures,
+    inner_figures,
     map_figures,
     range_figure,
     score_figures,
@@ -41,6 +43,12 @@ FIGURES: dict[str, Callable[..., Figure]] = {
     "belief_additivity": belief_figures.additivity,
     "belief_geometry": simplex_figures.geometry,
     "belief_hand": range_figure.ranges_through_a_hand,
+    "steering": edit_figures.steering,
+    "steering_by_price": edit_figures.steering_by_price,
+    "erasure": edit_figures.erasure,
+    "patching": edit_figures.patching,
+    "lens": inner_figures.lens,
+    "autoencoder": inner_figures.autoencoder,
     "toy_beliefs": simplex_figures.toy_beliefs,
 }
 """Each takes `metrics`, `details` or both, as its rule in `figures.smk` supplies them."""

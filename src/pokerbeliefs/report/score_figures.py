@@ -3,7 +3,6 @@
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.report.selection import headline, value
@@ -12,6 +11,7 @@ from pokerbeliefs.report.style import (
     FEATURES,
     METRIC_NAMES,
     PROBES,
+    layer_line,
     layer_name,
     legend_below,
     panels,
@@ -65,11 +65,8 @@ def draw_layers(axes: Axes, rows: pd.DataFrame, probe: str) -> None:
         layers = select(rows, analysis="probe_layers", features=features)
         level = select(rows, analysis="probes", features=features)
         if len(layers):
-            along = layers["layer"].astype(int)
-            axes.plot(along, layers["value"], "o-", color=colour, ms=3.5, label=name, zorder=3)
-            axes.fill_between(along, layers["low"], layers["high"], color=colour, alpha=0.25, lw=0)
+            layer_line(axes, layers, name, colour)
         elif len(level):
             axes.axhline(level["value"].item(), color=colour, ls="--", lw=1.2, label=name)
             axes.axhspan(level["low"].item(), level["high"].item(), color=colour, alpha=0.15, lw=0)
     axes.set(ylabel=METRIC_NAMES[rows["metric"].iloc[0]], ylim=(-0.08, 1.04))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))

@@ -6,6 +6,7 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.report.settings import FigureSettings
@@ -31,6 +32,7 @@ FEATURES = {
     "next_token": ("trees: + model's action odds", RED),
     "shuffled": ("shuffled labels", GREY),
     "majority": ("constant guess", BLACK),
+    "neurons": ("MLP neurons", GREEN),
 }
 """The name and colour of each value of the `features` column."""
 
@@ -80,21 +82,36 @@ def panels(
     return figure, figure.subplots(rows, columns, squeeze=False, **sharing)
 
 
-def legend_below(figure: Figure) -> None:
+def legend_below(figure: Figure, columns: int | None = None) -> None:
     """One entry for each label that any panel uses."""
     entries: dict[str, Artist] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
     inches_each = 0.5 + 0.065 * max(map(len, entries))
-    columns = min(len(entries), max(int(figure.get_figwidth() / inches_each), 1))
+    columns = columns or min(len(entries), max(int(figure.get_figwidth() / inches_each), 1))
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+
+
+def interval_line(axes: Axes, along: pd.Series, rows: pd.DataFrame, name: str, colour: str) -> None:
+    """Rows of metrics as a line in a band."""
+    axes.plot(along, rows["value"], "o-", color=colour, ms=3.5, label=name, zorder=3)
+    axes.fill_between(along, rows["low"], rows["high"], color=colour, alpha=0.25, lw=0)
+
+
+def layer_line(axes: Axes, rows: pd.DataFrame, name: str, colour: str) -> None:
+    interval_line(axes, rows["layer"].astype(int), rows, name, colour)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+
+
+def interval_reach(rows: pd.DataFrame) -> list[pd.Series]:
+    """How far each interval reaches below and above its value."""
+    return [(rows["value"] - rows["low"]).clip(0), (rows["high"] - rows["value"]).clip(0)]
 
 
 def interval_bars(axes: Axes, rows: pd.DataFrame, names: list[str], colours: list[str]) -> None:
     """A labelled bar with its interval for each row of metrics, from the top down."""
-    reach = [(rows["value"] - rows["low"]).clip(0), (rows["high"] - rows["value"]).clip(0)]
-    bars = axes.barh(names, rows["value"], xerr=reach, color=colours, height=0.7)
+    bars = axes.barh(names, rows["value"], xerr=interval_reach(rows), color=colours, height=0.7)
     axes.bar_label(bars, fmt="%.2f", padding=3)
     axes.yaxis.set_inverted(True)
     axes.margins(x=0.2)

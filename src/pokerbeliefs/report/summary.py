@@ -7,15 +7,23 @@ import pandas as pd
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.report.selection import headline
 
+_BELIEF_GAP = {"metric": "belief_gap_closed", "variant": "all"}
+_EDIT = {
+    "analysis": "steering",
+    "target": "equity_postflop",
+    "variant": "all",
+    "metric": "kl_closed",
+}
+_ERASURE = {"analysis": "erasure", "target": "equity_postflop", "metric": "card_gap_lost"}
 _MODEL_SCORES = {
     "card gap closed": {"metric": "card_gap_closed", "variant": "all"},
     "legal moves": {"metric": "legal_share", "variant": "move"},
-    "belief gap closed": {"metric": "belief_gap_closed", "variant": "all", "features": "trained"},
-    "  by action counts": {
-        "metric": "belief_gap_closed",
-        "variant": "all",
-        "features": "action_counts",
-    },
+    "belief gap closed": _BELIEF_GAP | {"features": "trained"},
+    "  by action counts": _BELIEF_GAP | {"features": "action_counts"},
+    "equity edit: KL closed": _EDIT | {"features": "trained"},
+    "  by a random direction": _EDIT | {"features": "random"},
+    "equity erased: gap lost": _ERASURE | {"features": "trained"},
+    "  by a random eraser": _ERASURE | {"features": "random"},
 }
 
 
@@ -44,7 +52,7 @@ def _with_interval(row: pd.Series) -> str:
 def _model_scores(rows: pd.DataFrame) -> Iterator[str]:
     for name, key in _MODEL_SCORES.items():
         for _, row in select(rows, **key).iterrows():
-            yield f"{name:<20}{_with_interval(row)}"
+            yield f"{name:<25}{_with_interval(row)}"
     for _, row in select(rows, metric="hands_too_long").query("value > 0").iterrows():
         yield f"{row['value']:,.0f} hands are too long for the model, and left out"
 

@@ -1,0 +1,68 @@
+"""The report's claims, each with a verdict that follows from its numbers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from pokerbeliefs.core.metrics import select
+from pokerbeliefs.report.assets_folder import read_asset
+from pokerbeliefs.report.selection import variants
+
+
+class Score(NamedTuple):
+    """Over several seeds: the mean, and an interval that spans all of theirs."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Claim:
+    about: dict[str, Any]
+    """Its entry in `assets/claims.yaml`."""
+    ours: Score
+    control_name: str
+    control: Score
+    """Of the control with the highest value."""
+    ceiling: float
+    """The highest that any control's interval reaches."""
+    seeds: int
+
+    @property
+    def verdict(self) -> str:
+        if self.ours.low > self.ceiling:
+            return "shown"
+        return "control is better" if self.ours.high < self.control.low else "not shown"
+
+    @property
+    def reaches_paper(self) -> bool:
+        return bool(self.ours.high >= self.about["paper"])
+
+
+def judge_claims(metrics: pd.DataFrame, model: str) -> Iterator[Claim]:
+    """Those claims for which this model has scores on simulated hands."""
+    metrics = select(metrics, model=model, dataset="simulated")
+    catalogue = read_asset("claims.yaml")
+    for about in catalogue["claims"]:
+        rows = select(metrics, **about["where"])
+        if "probe" in about:
+            rows = rows[rows["probe"].isin([about["probe"], "trees", "constant"])]
+        if len(found := variants(rows)) > 1:
+            rows = select(rows, variant=found[-1])
+        if (ours := select(rows, features=about.get("ours", "trained"))).empty:
+            continue
+        controls = {
+            name: _score(own)
+            for name in about.get("controls", ())
+            if len(own := select(rows, features=name))
+        } or {about["zero"]: Score(0, 0, 0)}
+        name, control = max(controls.items(), key=lambda item: item[1].value)
+        ceiling = max(score.high for score in controls.values())
+        yield Claim(about, _score(ours), catalogue["names"][name], control, ceiling, len(ours))
+
+
+def _score(rows: pd.DataFrame) -> Score:
+    return Score(rows["value"].mean(), rows["low"].min(), rows["high"].max())

@@ -1,0 +1,27 @@
+"""Self-contained HTML from the templates, styles and scripts in `assets/`."""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from pokerbeliefs.core.files import replacing
+from pokerbeliefs.report.assets_folder import ASSETS
+
+
+def write_page(template: str, path: Path, **values: Any) -> None:
+    """Every value is escaped."""
+    templates = Environment(
+        loader=FileSystemLoader(ASSETS),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"allow_nan": False, "separators": (",", ":")}
+    with replacing(path) as draft:
+        draft.write_text(templates.get_template(template).render(values), encoding="utf-8")
+
+
+def write_hand_page(explanation: dict[str, Any], title: str, model: str, path: Path) -> None:
+    write_page("hand.html", path, hand=explanation, title=title, model=model)

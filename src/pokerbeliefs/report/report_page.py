@@ -1,0 +1,80 @@
+"""The one page that reports an experiment."""
+
+import base64
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from pokerbeliefs.core.metrics import select
+from pokerbeliefs.core.project import PROJECT
+from pokerbeliefs.report.assets_folder import read_asset
+from pokerbeliefs.report.claims import judge_claims
+from pokerbeliefs.report.pages import write_page
+
+PLURIBUS_PLAY = PROJECT / "resources" / "pluribus_play.csv"
+
+
+class Experiment(NamedTuple):
+    name: str
+    model: str
+    """The value of the `model` column that the claims are about."""
+    shape: dict[str, Any] | None
+    """Its `config.json`."""
+    settings: dict[str, Any]
+    left_out: list[str]
+    receipts: dict[str, dict[str, Any]]
+    """By job, as under `provenance/`."""
+
+
+def write_report(
+    experiment: Experiment,
+    metrics: pd.DataFrame,
+    figures: list[Path],
+    hand_links: list[str],
+    path: Path,
+) -> None:
+    """`figures` are PNG files named as in the catalogue. Links are relative to the page."""
+    write_page(
+        "report.html",
+        path,
+        experiment=experiment,
+        claims=list(judge_claims(metrics, experiment.model)),
+        sections=_sections(figures),
+        hand_links=hand_links,
+        play=_play(metrics),
+        settings=json.dumps(experiment.settings, indent=1),
+        **_provenance(experiment.receipts),
+    )
+
+
+def _sections(figures: list[Path]) -> dict[str, list[dict[str, str]]]:
+    pictures = {file.stem: base64.b64encode(file.read_bytes()).decode() for file in figures}
+    sections = defaultdict(list)
+    for heading, captions in read_asset("captions.yaml").items():
+        for name, caption in captions.items():
+            if name in pictures:
+                sections[heading].append({"name": name, "caption": caption, "png": pictures[name]})
+    return sections
+
+
+def _play(metrics: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """Rows of metrics by dataset and metric. With no real hands, Pluribus's stand in."""
+    play = select(metrics, analysis="play")
+    if set(play["dataset"]) == {"simulated"}:
+        play = pd.concat([play, pd.read_csv(PLURIBUS_PLAY)])
+    return {
+        dataset: rows.set_index("metric").to_dict("index")
+        for dataset, rows in play.groupby("dataset", sort=False)
+    }
+
+
+def _provenance(receipts: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    versions, by_rule = defaultdict(set), defaultdict(list)
+    for job, receipt in sorted(receipts.items(), key=lambda item: item[1]["finished"]):
+        for package, version in ({"python": receipt["python"]} | receipt["packages"]).items():
+            versions[package].add(version)
+        by_rule["figures" if job.startswith("figure_") else job.split("-")[0]].append(receipt)
+    return {"versions": versions, "rules": by_rule}

@@ -1,0 +1,72 @@
+import pytest
+
+from pokerbeliefs.core.metrics import metrics_table
+from pokerbeliefs.report.assets_folder import read_asset
+from pokerbeliefs.report.catalogue import FIGURES
+from pokerbeliefs.report.claims import judge_claims
+from pokerbeliefs.report.report_page import Experiment, write_report
+
+MARKUP = '</script><img src=x onerror="console.error(1)"><b id="injected">'
+
+
+def rank_scores(**by_features):
+    """Each has a (value, half-width) for each seed. A lower percentile holds decoys."""
+    rows = [
+        {
+            "features": name,
+            "seed": seed,
+            "value": value,
+            "low": value - reach,
+            "high": value + reach,
+        }
+        for name, seeds in by_features.items()
+        for seed, (value, reach) in enumerate(seeds)
+    ]
+    decoys = [row | {"variant": "percentile_30", "value": 0, "low": 0, "high": 0} for row in rows]
+    where = {"analysis": "probes", "site": "paper", "target": "hand_rank_4", "probe": "mlp"}
+    rows = [row | {"variant": "percentile_40"} for row in rows] + decoys
+    return metrics_table(rows, dataset="simulated", model="main", **where)
+
+
+@pytest.mark.parametrize(
+    ("ours", "tokens", "verdict"),
+    [
+        ([(0.9, 0.01)], [(0.7, 0.01)], "shown"),
+        ([(0.81, 0.01)], [(0.7, 0.01)], "not shown"),
+        ([(0.9, 0.01)], [(0.7, 0.3)], "not shown"),
+        ([(0.99, 0.01), (0.8, 0.01)], [(0.7, 0.01)] * 2, "not shown"),
+        ([(0.75, 0.01)], [(0.7, 0.01)], "control is better"),
+    ],
+)
+def test_the_verdict_follows_the_stated_rule(ours, tokens, verdict):
+    metrics = rank_scores(trained=ours, untrained=[(0.8, 0.01)] * len(ours), tokens=tokens)
+    (claim,) = judge_claims(metrics, "main")
+    assert (claim.verdict, claim.seeds, claim.control_name) == (
+        verdict,
+        len(ours),
+        "untrained model",
+    )
+    assert claim.ours.value == pytest.approx(sum(value for value, _ in ours) / len(ours))
+    assert claim.reaches_paper == (ours[0][0] == 0.99)
+
+
+def test_every_figure_has_a_caption():
+    assert {name for part in read_asset("captions.yaml").values() for name in part} == set(FIGURES)
+
+
+@pytest.mark.parametrize("width", [1366, 375])
+def test_names_with_html_stay_text_in_the_report(visit, tmp_path, width):
+    statistics = ("vpip", "pfr", "flops_seen", "showdowns")
+    play = [{"metric": name, "value": 0.5, "low": 0.4, "high": 0.6, "n": 9} for name in statistics]
+    scores = rank_scores(trained=[(0.9, 0.01)], untrained=[(0.8, 0.01)]).to_dict("records")
+    metrics = metrics_table(
+        scores + [row | {"analysis": "play", "dataset": MARKUP} for row in play]
+    )
+    shape = {"n_layer": 1, "n_embd": 8}
+    experiment = Experiment(MARKUP, "main", shape, {"real_hands": {MARKUP: []}}, [MARKUP], {})
+    write_report(experiment, metrics, [], [], tmp_path / "report.html")
+    page = visit(tmp_path / "report.html", width)
+    assert f"{MARKUP}, 9 hands" in page.inner_text("body")
+    assert not page.locator("#injected, img").count()
+    assert page.inner_text(".verdict") == "shown"
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
