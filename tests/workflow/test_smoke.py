@@ -1,10 +1,13 @@
 import json
 import re
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from matplotlib.image import imread
-from support.workflow import Lab
+from support.workflow import Lab, planned_jobs
 
 from pokerbeliefs.core.metrics import select
 
@@ -27,7 +30,7 @@ def test_metrics_have_unique_keys_and_intervals(finished):
     metrics = finished.metrics()
     assert list(metrics) == [*KEY, "value", "low", "high", "n"]
     assert not metrics.duplicated(KEY).any()
-    estimates = metrics[~metrics["metric"].str.contains("hands_|inputs_seen")]
+    estimates = metrics[~metrics["metric"].str.contains("hands_|inputs_seen|dose|dead_latents")]
     assert np.isfinite(estimates[["value", "low", "high", "n"]]).all(axis=None)
     assert (estimates["low"] <= estimates["high"]).all()
 
@@ -43,6 +46,49 @@ def test_every_probe_score_stands_beside_its_controls(finished):
                 "action_counts" if "range" in target else "public_state",
             }
         assert dataset in ("simulated", "examples")
+
+
+@pytest.mark.parametrize(
+    ("analysis", "controls"),
+    [
+        ("steering", {"random", "wrong_layer", "projected"}),
+        ("erasure", {"random", "public_part"}),
+        ("patching", {"third_hand"}),
+        ("lens", {"logit_lens", "untrained", "majority"}),
+        ("autoencoder", {"neurons", "untrained", "majority"}),
+    ],
+)
+def test_edits_lenses_and_latents_stand_beside_their_controls(finished, analysis, controls):
+    assert set(select(finished.metrics(), analysis=analysis)["features"]) >= controls
+
+
+def test_each_study_can_be_turned_off(empty_lab):
+    studies = ["steering", "erasure", "patching", "lens", "autoencoder"]
+    for off in (studies[::2], studies[1::2]):
+        jobs = empty_lab.stale(studies=dict.fromkeys(off, False))
+        on = [study for study in studies if study not in off]
+        assert [study for study in studies if study in jobs] == on
+        assert [study for study in studies if f"figure_{study}" in jobs] == on
+
+
+def test_the_report_works_offline_and_links_to_a_hand(finished, visit):
+    page = visit(finished.results / "report.html")
+    ours = select(finished.metrics(), metric="card_gap_closed", variant="all")["value"].item()
+    row = page.locator("#claims tr", has_text="uses a player's cards")
+    assert row.locator("strong").inner_text() == f"{ours:z.3f}"
+    drawn = page.evaluate("[...document.images].filter(image => image.naturalWidth).length")
+    assert drawn == len(list((finished.results / "figures").glob("*.png")))
+    assert "examples, 41 hands" in page.inner_text("body")
+    page.click("#hands a")
+    page.click("#forward")
+    assert page.inner_text("#count").startswith("2 / ")
+    assert not page.locator("#only-a-model").count()
+
+
+def test_snakemake_writes_its_own_report(lab):
+    lab.run("--report", "all.zip")
+    names = zipfile.ZipFile(lab.folder / "all.zip").namelist()
+    assert {"steering.png", "metrics.csv", "report.html"} <= {Path(name).name for name in names}
 
 
 def test_real_hands_are_counted_and_scored_but_have_no_card_gap(finished):
@@ -63,7 +109,7 @@ def test_activations_lie_beside_their_rows(finished):
 
 def test_each_figure_is_a_picture_and_a_pdf(finished):
     pictures = list((finished.results / "figures").glob("*.png"))
-    assert len(pictures) >= 17
+    assert len(pictures) >= 23
     for picture in pictures:
         assert imread(picture).std() > 0.02
         assert picture.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
@@ -93,8 +139,11 @@ def test_an_experiment_may_not_overwrite_the_model_that_it_reads(lab):
     assert (lab.folder / own / "model.safetensors").exists()
 
 
-def test_the_paper_config_dry_runs(tmp_path):
-    jobs = Lab(tmp_path, base="paper").stale()
+def test_the_paper_config_dry_runs_and_says_how_much_disk_it_needs(tmp_path):
+    shown = Lab(tmp_path, base="paper").run("--dry-run")
+    # Its activations alone are 13 layers of 768 floats, twice, at 1.6M rows.
+    assert 128 < float(re.search(r"will take up to about ([\d.]+) GB", shown)[1]) < 200
+    jobs = planned_jobs(shown)
     assert (jobs["encode"], jobs["train"], jobs["probe"], jobs["flatten"]) == (9, 1, 9, 3)
 
 

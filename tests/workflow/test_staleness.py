@@ -5,7 +5,8 @@ from support.workflow import file_times, planned_jobs
 
 AGENTS = "src/pokerbeliefs/poker/agents.py"
 EARLY = {"simulate", "tokenizer", "encode", "train"}
-PROBE_RULES = {"probe", "belief_decoding", "belief_additivity", "toy", "metrics"}
+PROBE_RULES = {"probe", "belief_decoding", "belief_additivity", "toy", "steering", "erasure"}
+PAGES = {"hand_pages", "report_page"}
 
 
 def other_than_figures(jobs):
@@ -32,14 +33,23 @@ def test_a_change_to_figures_reruns_figures_only(lab, what):
         lab.reinstall()
         lab.edit("src/pokerbeliefs/report/style.py", "#0072B2", "#0072B3")
     jobs = lab.stale(figures={"dpi": 61 if what == "setting" else 60})
-    assert len(jobs) == len(list((lab.results / "figures").glob("*.png")))
-    assert not other_than_figures(jobs)
+    assert len(jobs) == 1 + len(list((lab.results / "figures").glob("*.png")))
+    assert other_than_figures(jobs) == {"report_page"}
+
+
+@pytest.mark.parametrize(
+    ("file", "rules"), [("claims.yaml", {"report_page"}), ("hand.js", PAGES), ("page.css", PAGES)]
+)
+def test_a_change_to_a_pages_assets_reruns_that_page(lab, file, rules):
+    lab.reinstall()
+    lab.edit(f"src/pokerbeliefs/report/assets/{file}", "\n", "\n\n")
+    assert set(lab.stale()) == rules
 
 
 def test_a_probe_setting_reruns_probes_onward_and_a_dry_run_leaves_no_trace(lab):
     before = file_times(lab.results)
     jobs = lab.stale(probes={"fitting": {"hidden_width": 8}})
-    assert other_than_figures(jobs) == PROBE_RULES
+    assert other_than_figures(jobs) == PROBE_RULES | PAGES | {"metrics"}
     assert "figure_equity_scatter" in jobs
     assert "figure_training_curves" not in jobs
     assert file_times(lab.results) == before
@@ -92,9 +102,9 @@ def test_a_real_hand_file_reruns_what_read_it(lab, change):
     assert not set(jobs) & (EARLY | {"observe", "flatten"})
 
 
-def test_a_deleted_figure_is_rebuilt_alone(lab):
+def test_a_deleted_figure_is_rebuilt_with_only_the_report(lab):
     (lab.results / "figures" / "map_pca.png").unlink()
-    assert planned_jobs(lab.run()) == {"figure_map_pca": 1}
+    assert planned_jobs(lab.run()) == {"figure_map_pca": 1, "report_page": 1}
     assert (lab.results / "figures" / "map_pca.png").exists()
 
 

@@ -14,8 +14,9 @@ from pokerbeliefs.model.storage import load_model
 
 pytestmark = pytest.mark.slow
 
+NO_EXTRAS = dict.fromkeys(["toy", "patching", "lens", "autoencoder"], False)
 ONE_PROBE = {
-    "studies": {"beliefs": False, "toy": False},
+    "studies": NO_EXTRAS | dict.fromkeys(["beliefs", "steering", "erasure"], False),
     "probes": {"targets": {"paper": [], "decision": ["equity_postflop"]}},
     "maps": {"methods": []},
 }
@@ -61,7 +62,7 @@ def test_real_hands_fine_tune_a_model_and_what_cannot_be_scored_is_stated(
     write_phh(split_hands(hands[:500], 0.2)[0][:5], empty_lab.folder / "spent.phhs")
     others = {name: f"{name}.phhs" for name in ("copies", "hidden", "spent")}
     study = ONE_PROBE | {
-        "studies": {"toy": False},
+        "studies": NO_EXTRAS,
         "real_hands": {"examples": "data"} | others,
         "train_on": "examples",
         "model": {"pretrained": str(model_folder), "mlp_width": 32},
@@ -72,6 +73,7 @@ def test_real_hands_fine_tune_a_model_and_what_cannot_be_scored_is_stated(
     assert tested["spent"] == 0
     summary = (empty_lab.results / "summary.txt").read_text()
     assert "Left out: Beliefs" in summary
+    assert "Left out: Steering" in summary
     assert "no test hand has known cards" in summary
     assert select(empty_lab.metrics(), dataset="hidden", analysis="probes").empty
 

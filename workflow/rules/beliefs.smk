@@ -63,8 +63,8 @@ rule belief_behaviour:
     input:
         **WATCHED,
         stream=BELIEF_STREAM,
-        fit=simulated_files("fit", settings.evaluation.baseline_hands),
-        validation=simulated_files("validation", settings.evaluation.baseline_hands),
+        present_state=baseline_file(SIMULATED, "present_state"),
+        action_counts=baseline_file(SIMULATED),
     output:
         belief_file("{subject}", "behaviour"),
     log:
@@ -72,10 +72,9 @@ rule belief_behaviour:
     conda:
         ENV
     resources:
-        **request(mb=BELIEF_ROWS / 400 + settings.evaluation.baseline_hands / 40),
+        **request(mb=BELIEF_ROWS / 400),
     params:
         **WATCHED_PARAMS,
-        baseline_hands=settings.evaluation.baseline_hands,
         labels=lambda w: subject_labels(w.subject),
     script:
         "../scripts/belief_behaviour.py"

@@ -63,6 +63,15 @@ def test_files(dataset, count=None):
     return [f"{OUT}/hands/{dataset}/test.parquet"]
 
 
+def split_files(sizes):
+    """Inputs for `read_splits` in the scripts: the first so many hands of each split."""
+    return {split: simulated_files(split, count) for split, count in sizes}
+
+
+def baseline_file(dataset, baseline="action_counts"):
+    return f"{OUT}/baselines/{dataset}/{baseline}.parquet"
+
+
 def subject_labels(subject):
     """The `model` and `seed` columns of metrics.csv."""
     run, step = SUBJECTS[subject]
@@ -98,6 +107,10 @@ def evaluations(subjects):
 
 def belief_file(subject, name):
     return f"{OUT}/beliefs/{subject}/{name}.parquet"
+
+
+def interpret_file(subject, name):
+    return f"{OUT}/interpret/{subject}/{name}.parquet"
 
 
 def decodings(subject):

@@ -1,5 +1,7 @@
 # Each figure is a rule of its own, given the tables that its function in `report` takes.
 
+from pokerbeliefs.report.assets_folder import read_asset
+
 
 def probe_tables(sites, targets):
     """The lead run's metrics and predictions, for those of these experiments that are run."""
@@ -27,6 +29,11 @@ def study_metrics(subjects):
     return {"metrics": evaluations(subjects) + probe_metrics(subjects, decision)}
 
 
+CAPTIONS = {
+    name: (heading, caption)
+    for heading, captions in read_asset("captions.yaml").items()
+    for name, caption in captions.items()
+}
 BOTH_SITES = ("paper", "decision")
 FIGURES = {}
 if settings.studies.poker:
@@ -63,6 +70,10 @@ if WITH_BELIEFS:
         "belief_geometry": decoding_tables("range_classes"),
         "belief_hand": {"details": decoding_tables("range_169")["details"]},
     }
+for study in INTERPRETED:
+    FIGURES[study] = {"metrics": [interpret_file(LEAD, study)]}
+if "steering" in INTERPRETED:
+    FIGURES["steering_by_price"] = {"details": [interpret_file(LEAD, "steering-details")]}
 if settings.studies.toy:
     toy_details = [f"{OUT}/toy/{process}-details.parquet" for process in TOY_PROCESSES]
     FIGURES["toy_beliefs"] = {"metrics": TOY_METRICS, "details": toy_details}
@@ -78,7 +89,13 @@ for figure, tables in FIGURES.items():
         input:
             **tables,
         output:
-            multiext(f"{OUT}/figures/{figure}", ".png", ".pdf"),
+            report(
+                f"{OUT}/figures/{figure}.png",
+                caption="../report/caption.rst",
+                category=CAPTIONS[figure][0],
+                labels={"figure": figure},
+            ),
+            f"{OUT}/figures/{figure}.pdf",
         log:
             f"{OUT}/logs/figures/{figure}.log",
         localrule: True
@@ -86,6 +103,7 @@ for figure, tables in FIGURES.items():
             ENV
         params:
             figure=figure,
+            caption=CAPTIONS[figure][1],
             style=settings.figures,
         script:
             "../scripts/figure.py"

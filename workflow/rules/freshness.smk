@@ -12,8 +12,8 @@ from pydantic_core import to_jsonable_python
 
 from pokerbeliefs.core.fingerprint import code_fingerprint, digest
 
-# These say where a job runs, not what it computes.
-UNWATCHED_PARAMS = {"device", "processes"}
+# These do not change what a job computes.
+UNWATCHED_PARAMS = {"device", "processes", "caption"}
 
 NOW = Path(f".snakemake/now/{settings.name}")
 if workflow.is_main_process:

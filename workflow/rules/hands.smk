@@ -94,6 +94,6 @@ rule play_style:
     conda:
         ENV
     resources:
-        **request(mb=MB_A_HAND * settings.hands.test),
+        **request(mb=settings.hands.test / 1e4),
     script:
         "../scripts/play_style.py"

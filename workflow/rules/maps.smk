@@ -14,7 +14,7 @@ rule map_activations:
         ENV
     resources:
         **request(
-            model_mb() + MB_A_HAND * (settings.hands.maps + MAP_ROWS),
+            model_mb() + MB_A_HAND * MAP_ROWS,
             reading_minutes(2 * MAP_ROWS),
             GPUS,
         ),

@@ -13,6 +13,10 @@ if WITH_BELIEFS:
     for subject in SUBJECTS:
         ANALYSES += [belief_file(subject, name) for name in ("behaviour", "additivity")]
         ANALYSES += decodings(subject)
+ANALYSES += [interpret_file(run, study) for run in RUNS for study in INTERPRETED]
+if settings.studies.poker and settings.train_on != SIMULATED:
+    if settings.studies.steering or settings.studies.erasure:
+        LEFT_OUT.append("Steering and erasure: they too are scored against the agents' policy.")
 if settings.studies.toy:
     ANALYSES += TOY_METRICS
 
@@ -21,7 +25,7 @@ rule metrics:
     input:
         tables=ANALYSES,
     output:
-        table=f"{OUT}/metrics.csv",
+        table=report(f"{OUT}/metrics.csv", category="Claims", labels={"page": "every number"}),
         summary=f"{OUT}/summary.txt",
     log:
         f"{OUT}/logs/metrics.log",

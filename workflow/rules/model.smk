@@ -38,7 +38,7 @@ rule encode:
     conda:
         ENV
     resources:
-        **request(mb=settings.hands.shard_size / 1e3),
+        **request(minutes=settings.hands.shard_size / 1e6),
     script:
         "../scripts/encode.py"
 
@@ -107,8 +107,7 @@ else:
 rule evaluate:
     input:
         model=subject_model,
-        fit=simulated_files("fit", settings.evaluation.baseline_hands),
-        validation=simulated_files("validation", settings.evaluation.baseline_hands),
+        blind=[baseline_file(name) for name in DATASETS],
         test=test_files(SIMULATED, settings.evaluation.hands),
         real=[test_files(name) for name in settings.real_hands],
     output:
@@ -119,7 +118,7 @@ rule evaluate:
         ENV
     resources:
         **request(
-            mb=model_mb() + settings.evaluation.baseline_hands / 40,
+            mb=model_mb() + MB_A_HAND * settings.real_test_hands,
             minutes=reading_minutes(12 * settings.evaluation.hands * len(DATASETS)),
             gpus=GPUS,
         ),

@@ -27,8 +27,8 @@ rule probe_sets:
         ENV
     resources:
         **request(
-            mb=MB_A_HAND * max(settings.hands.fit, settings.hands.test) + PROBE_ROWS / 100,
-            minutes=PROBE_ROWS * settings.probes.sets.rollouts / 2e7,
+            mb=PROBE_ROWS / 100,
+            minutes=PROBE_ROWS * settings.probes.sets.rollouts / 2e7 + settings.hands.fit / 1e5,
         ),
     params:
         experiments=[(site, entry) for (site, _), entry in EXPERIMENTS.items()],

@@ -70,7 +70,8 @@ def training_mb(wildcards):
     model, examples = recipe.model, recipe.examples
     tokens = 2 * TOKENS_A_HAND * examples.batch_size * examples.accumulation
     activations = 0 if GPUS else 100 * tokens * model.layers * model.width / 1e6
-    each = model_mb(model) + activations + 3 * TOKENS_A_HAND * settings.hands.model / 1e6
+    held = min(settings.hands.model, examples.shuffle_hands)
+    each = model_mb(model) + activations + 4 * TOKENS_A_HAND * held / 1e6
     return (each + BASE_MB) * settings.training_processes - BASE_MB
 
 

@@ -1,14 +1,10 @@
-from pathlib import Path
-
 from job import paths, running
+from model_inputs import load_models
 
-from pokerbeliefs.core.devices import choose_device
-from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.probes.extraction import extract_to_folder
 from pokerbeliefs.probes.probe_set import read_probe_set
 
 with running(snakemake) as (inputs, output, params):
-    device = choose_device(params.device)
-    models = [load_model(Path(folder), device) for folder in (inputs.trained, inputs.untrained)]
+    models = load_models(inputs, params)
     for file, folder in zip(paths(inputs.sets), paths(output), strict=True):
         extract_to_folder(read_probe_set(file), *models, folder)

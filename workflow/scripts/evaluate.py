@@ -4,8 +4,7 @@ from job import paths, running
 
 from pokerbeliefs.core.devices import choose_device
 from pokerbeliefs.core.metrics import METRICS, join_metrics, metrics_table
-from pokerbeliefs.hands.action_trees import fit_action_trees
-from pokerbeliefs.hands.public_features import public_history
+from pokerbeliefs.hands.action_trees import read_baseline
 from pokerbeliefs.hands.storage import read_hands
 from pokerbeliefs.model.evaluation import evaluate, token_losses
 from pokerbeliefs.model.storage import load_model
@@ -14,17 +13,13 @@ from pokerbeliefs.poker.agents import draw_styles
 with running(snakemake) as (inputs, output, params):
     sizes = params.evaluation
     model = load_model(Path(inputs.model), choose_device(params.device))
-    fit = read_hands(*paths(inputs.fit), most=sizes.baseline_hands)
-    validation = read_hands(*paths(inputs.validation), most=sizes.baseline_hands // 5 + 1)
-    blind = fit_action_trees(fit, validation, public_history)
-
     simulated = read_hands(*paths(inputs.test), most=sizes.hands), draw_styles(params.agents)
     real = zip(params.real_names, paths(inputs.real), strict=True)
     datasets = {"simulated": simulated} | {name: (read_hands(file), None) for name, file in real}
     tables = []
-    for name, (hands, population) in datasets.items():
+    for (name, (hands, population)), blind in zip(datasets.items(), inputs.blind, strict=True):
         rows = [
-            *evaluate(model, hands, blind, population, sizes.sampled_moves),
+            *evaluate(model, hands, read_baseline(blind), population, sizes.sampled_moves),
             *token_losses(model, hands[: sizes.token_loss_hands], params.examples),
         ]
         tables.append(metrics_table(rows, analysis="evaluation", dataset=name, **params.labels))

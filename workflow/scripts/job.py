@@ -3,6 +3,7 @@
 import json
 import logging
 import platform
+import resource
 import sys
 import time
 from contextlib import contextmanager
@@ -12,9 +13,13 @@ from pathlib import Path
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.files import replacing
+from pokerbeliefs.core.garbage import collect_rarely
 
+collect_rarely()
+
+_RSS_BYTES = 1 if sys.platform == "darwin" else 1024
 _PACKAGES = (
-    "pokerbeliefs numba numpy openTSNE pandas pyarrow scikit-learn snakemake "
+    "pokerbeliefs concept-erasure numba numpy openTSNE pandas pyarrow scikit-learn snakemake "
     "tokenizers torch transformers umap-learn matplotlib"
 )
 
@@ -37,6 +42,7 @@ def running(snakemake):
         receipt |= {
             "finished": datetime.now(UTC).isoformat(timespec="seconds"),
             "seconds": round(time.monotonic() - start, 1),
+            "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _RSS_BYTES // 10**6,
             "device": _device(snakemake.params.get("device", "cpu")),
             "threads": snakemake.threads,
             "python": platform.python_version(),
