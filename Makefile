@@ -3,14 +3,14 @@ CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: default setup check test test-slow test-slurm bench
+.PHONY: default setup check test test-slow test-slurm bench bench-gpu
 
 default: setup
 	@echo "The default experiment takes about 25 minutes on 2 cores. Steps already done are skipped."
 	$(BIN)/snakemake --cores $(CORES) --quiet rules $(ARGS)
 	@cat results/default/summary.txt
 	@echo
-	@echo "Figures are in results/default/figures/, and every number in results/default/metrics.csv."
+	@echo "Open results/default/report.html. Every number is in results/default/metrics.csv."
 
 setup: $(INSTALLED)
 
@@ -37,4 +37,7 @@ test-slurm: setup
 	$(BIN)/pytest -m slurm
 
 bench: setup
-	$(BIN)/python benchmarks/speeds.py
+	$(BIN)/python -m benchmarks $(ARGS)
+
+bench-gpu: setup
+	$(BIN)/python -m benchmarks.gpu

@@ -1,0 +1,83 @@
+"""Training steps and activations, beside transformers as it comes."""
+
+import numpy as np
+import torch
+from transformers import GPT2Config, GPT2LMHeadModel
+
+from benchmarks.timing import rates, require, timed
+from benchmarks.workloads import SEED, SETTINGS, curriculum_of, hands_seen, probe_set, trained
+from pokerbeliefs.config import load_settings
+from pokerbeliefs.hands.simulation import simulate
+from pokerbeliefs.model.encoding import encode
+from pokerbeliefs.model.network import new_learner
+from pokerbeliefs.model.residual import Reading, activations
+from pokerbeliefs.model.vocabulary import BOS, EOS, PAD, TOKENS
+
+PEER_BATCH = 32
+SHAPES = {
+    "4 x 64": {},
+    "6 x 256": {"layers": 6, "width": 256, "heads": 8, "mlp_width": 1024},
+}
+
+
+def stock_training(shape, sequences):
+    """Returns the first and the last loss."""
+    sizes = {"n_layer": shape.layers, "n_embd": shape.width, "n_head": shape.heads}
+    sizes |= {"n_inner": shape.mlp_width, "n_positions": shape.context, "vocab_size": len(TOKENS)}
+    model = GPT2LMHeadModel(GPT2Config(**sizes, bos_token_id=BOS, eos_token_id=EOS)).train()
+    model.loss_type = "ForCausalLM"
+    optimizer, losses = torch.optim.AdamW(model.parameters()), []
+    for start in range(0, len(sequences), PEER_BATCH):
+        tokens = torch.as_tensor(sequences[start : start + PEER_BATCH].padded())
+        labels = tokens.masked_fill(tokens == PAD, -100)
+        loss = model(tokens, attention_mask=tokens != PAD, labels=labels).loss
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        losses.append(loss.item())
+    return losses[0], losses[-1]
+
+
+def training(name, hands):
+    """The recipes differ, so the check is only that both learn."""
+    settings = load_settings(model=SHAPES[name], training={"validate_every": hands // 200})
+    curriculum = curriculum_of(settings, hands)
+    sequences = encode(simulate(settings.game, hands // 4 // PEER_BATCH * PEER_BATCH, SEED))[0]
+    ours = timed(lambda: trained(settings, curriculum)[1]["training_loss"].to_numpy(), repeats=1)
+    theirs = timed(lambda: stock_training(settings.model, sequences), repeats=1)
+    require(all(each.answer[-1] < each.answer[0] for each in (ours, theirs)), "a loss rose")
+    speeds = hands_seen(curriculum) / ours.seconds, "transformers", len(sequences) / theirs.seconds
+    return rates(f"Train a {name} model, in hands", *speeds)
+
+
+@torch.inference_mode()
+def stock_activations(model, sequences):
+    parts = []
+    for start in range(0, len(sequences), PEER_BATCH):
+        batch = sequences[start : start + PEER_BATCH]
+        tokens = torch.as_tensor(batch.padded())
+        states = model(tokens, attention_mask=tokens != PAD, output_hidden_states=True)
+        ends = np.arange(len(batch)), batch.lengths - 1
+        parts.append(torch.stack([layer[ends] for layer in states.hidden_states]))
+    return torch.cat(parts, dim=1).numpy()
+
+
+def extraction(name, inputs):
+    model = new_learner(load_settings(model=SHAPES[name]).model, SEED).folded()
+    ours = timed(lambda: activations(model, Reading.at_ends(inputs)), repeats=2)
+    theirs = timed(lambda: stock_activations(model, inputs), repeats=2)
+    # Their last layer has passed the final LayerNorm.
+    require(np.allclose(ours.answer[:-1], theirs.answer[:-1], atol=1e-3), "activations")
+    work = f"Activations of a {name} model at {len(inputs):,} decisions"
+    return rates(work, len(inputs) / ours.seconds, "transformers", len(inputs) / theirs.seconds)
+
+
+def run(_scratch):
+    torch.set_num_threads(1)
+    trained(SETTINGS, curriculum_of(SETTINGS, 200))  # Loads the kernels and the optimizers.
+    yield training("4 x 64", 3400)
+    yield training("6 x 256", 600)
+    inputs = probe_set("decision", "equity", 1000).inputs
+    yield extraction("4 x 64", inputs[:200])
+    yield extraction("4 x 64", inputs[:5000])
+    yield extraction("6 x 256", inputs[:500])
