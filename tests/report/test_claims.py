@@ -50,6 +50,17 @@ def test_the_verdict_follows_the_stated_rule(ours, tokens, verdict):
     assert claim.reaches_paper == (ours[0][0] == 0.99)
 
 
+def test_an_edit_that_only_does_less_harm_than_a_random_one_is_not_shown():
+    rows = [
+        {"features": name, "value": value, "low": value - 0.01, "high": value + 0.01}
+        for name, value in {"trained": -0.1, "random": -0.3}.items()
+    ]
+    where = {"analysis": "steering", "target": "range_strength", "variant": "all"}
+    metrics = metrics_table(rows, dataset="simulated", model="main", metric="kl_closed", **where)
+    (claim,) = judge_claims(metrics, "main")
+    assert (claim.verdict, claim.control_name) == ("control is better", "no edit")
+
+
 def test_every_figure_has_a_caption():
     assert {name for part in read_asset("captions.yaml").values() for name in part} == set(FIGURES)
 

@@ -44,7 +44,7 @@ def page_of(command, tmp_path, visit):
 @pytest.mark.parametrize("width", [1366, 375])
 def test_buttons_and_arrow_keys_step_through_the_hand(page_of, width):
     page = page_of(HAND, "--seat", 3, width=width)
-    assert (page.inner_text("#count"), page.is_disabled("#back")) == ("1 / 21", True)
+    assert (page.inner_text("#count"), page.is_disabled("#back")) == ("1 / 19", True)
     page.click("#forward")
     assert page.inner_text("#news") == "p3 raises to 250"
     for _ in range(9):
@@ -62,7 +62,7 @@ def test_buttons_and_arrow_keys_step_through_the_hand(page_of, width):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     for _ in range(15):
         page.keyboard.press("ArrowRight")
-    assert (page.inner_text("#count"), page.is_disabled("#forward")) == ("21 / 21", True)
+    assert (page.inner_text("#count"), page.is_disabled("#forward")) == ("19 / 19", True)
 
 
 def test_a_players_name_with_html_stays_text(page_of):

@@ -2,7 +2,7 @@
 
 from snakemake.logging import logger
 
-BYTES_A_HAND, BYTES_A_HANDS_TOKENS = 150, 45  # In Parquet, at six players.
+BYTES_A_HAND, BYTES_A_HANDS_TOKENS = 76, 47  # In Parquet, at six players.
 DECISIONS_A_HAND, VOCABULARY = 12, 80
 
 
@@ -34,7 +34,7 @@ def disk_bytes():
     }
 
 
-if workflow.dryrun and settings.studies.poker:
+if workflow.output_settings.dryrun and settings.studies.poker:
     PARTS = disk_bytes()
     logger.info(
         f"Disk: {OUT} will take up to about {sum(PARTS.values())/1e9:.1f} GB"

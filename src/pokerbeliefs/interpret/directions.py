@@ -23,8 +23,11 @@ def concept_directions(
     fit, validation = cases.of("fit"), cases.of("validation")
     problem = Problem(cases.concept[: layers.shape[1]], None, fit, validation)
     weights = fit_probes(list(layers), problem, "linear", fitting).maps[0].weight[..., 0].numpy()
+    # Trees leave a little of each public fact behind, and the stream holds those strongly.
+    public = np.column_stack([cases.public[fit], np.ones(len(fit))])
     private = (cases.concept - cases.public_part)[fit]
-    covariance = (private - private.mean()) @ layers[:, fit]
+    private -= public @ np.linalg.lstsq(public, private)[0]
+    covariance = private @ layers[:, fit]
 
     def scaled(vectors: Array) -> Array:
         reading = (vectors * weights).sum(axis=1, keepdims=True)

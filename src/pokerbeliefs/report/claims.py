@@ -58,7 +58,9 @@ def judge_claims(metrics: pd.DataFrame, model: str) -> Iterator[Claim]:
             name: _score(own)
             for name in about.get("controls", ())
             if len(own := select(rows, features=name))
-        } or {about["zero"]: Score(0, 0, 0)}
+        }
+        if "zero" in about:
+            controls[about["zero"]] = Score(0, 0, 0)
         name, control = max(controls.items(), key=lambda item: item[1].value)
         ceiling = max(score.high for score in controls.values())
         yield Claim(about, _score(ours), catalogue["names"][name], control, ceiling, len(ours))

@@ -14,6 +14,8 @@ names:
   blind: trees that see no cards
   random: a random direction
   public_part: erasing its public part
+  unedited: no edit
+  unmoved: no movement
 
 claims:
   - group: &paper The paper's claims, probed the paper's way
@@ -73,17 +75,20 @@ claims:
     measure: share of the way moved
     where: &steered { analysis: steering, target: equity_postflop, variant: all, metric: kl_closed }
     controls: [random]
+    zero: unedited
   - group: *game
     text: The edit works even when it cannot reach the output directly.
     measure: share of the way moved
     where: *steered
     ours: projected
     controls: [random]
+    zero: unedited
   - group: *game
     text: Erasing equity costs the model much of what it gains from the cards.
     measure: share of the gain lost
     where: { analysis: erasure, target: equity_postflop, metric: card_gap_lost }
     controls: [random, public_part]
+    zero: unedited
 
   - group: &beliefs Does it hold Bayesian beliefs about hidden cards?
     text: It predicts opponents more like a Bayesian than counting their actions does.
@@ -107,13 +112,16 @@ claims:
     measure: slope, 1 if exact
     where: { analysis: belief_additivity, variant: residual, metric: slope }
     controls: [untrained]
+    zero: unmoved
   - group: *beliefs
     text: Editing the belief changes the predicted action as a Bayesian's would.
     measure: share of the way moved
     where: { analysis: steering, target: range_strength, variant: all, metric: kl_closed }
     controls: [random]
+    zero: unedited
   - group: *beliefs
     text: Erasing the belief harms its predictions of opponents.
     measure: share of the gain lost
     where: { analysis: erasure, target: range_strength, metric: belief_gap_lost }
     controls: [random, public_part]
+    zero: unedited

@@ -138,7 +138,7 @@ function drawRanges(past) {
     const latest = readings.findLast((reading) => reading.seat === seat);
     if (!latest) return [];
     const title = make("h3", "", nameOf(seat), make("span", "soft", `, ${latest.when}`));
-    const labels = [make("span", "", "Bayesian observer"), make("span", "decoded", "decoded from the model")];
+    const labels = [make("span", "", "Bayesian observer"), make("span", "decoded", "decoded")];
     const charts = [latest.observer, latest.decoded].map((values) => chart(values, hand.cells[seat]));
     return [make("div", "range", title, ...labels, ...charts)];
   });
