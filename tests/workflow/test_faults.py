@@ -84,5 +84,5 @@ def test_an_edit_to_an_imported_kernel_is_not_served_from_the_cache(empty_lab):
         return int(subprocess.check_output([sys.executable, "-c", code], env=environment))
 
     assert category() == 1
-    empty_lab.edit("src/pokerbeliefs/poker/cards.py", "range(len(cards))", "range(1, len(cards))")
-    assert category() == 0
+    empty_lab.edit("src/pokerbeliefs/poker/cards.py", "(mask >> (LANE * suit))", "mask")
+    assert category() == 7  # Every suit now holds the clubs.
