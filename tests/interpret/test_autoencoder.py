@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from hypothesis import given
@@ -84,3 +85,12 @@ def test_a_latents_top_hands_excite_it_as_listed(model, betting, settings):
     latents = learned.autoencoder.latents(activations(model, Reading.at_ends(hands))[2])
     assert latents[np.arange(len(top)), top["latent"]] == pytest.approx(top["activation"], rel=1e-3)
     assert top.groupby("latent")["activation"].is_monotonic_decreasing.all()
+
+    # A latent is not said to detect what it tells no better than always saying yes.
+    scores = pd.DataFrame(learned.metrics).query("metric == 'concept_f1'")
+    scores = scores.pivot_table("value", "target", "features")
+    named = set(" ".join(learned.top_hands["detects"].dropna()).split())
+    trivial = set(scores.index[scores["trained"] == scores["majority"]])
+    assert named
+    assert trivial
+    assert not named & trivial

@@ -119,7 +119,8 @@ def _concept_scores(
         detectors = best_detectors(values[~is_test], [c[~is_test] for c in concepts.values()])
         for (name, concept), detector in zip(concepts.items(), detectors, strict=True):
             f1[features, name] = f1_draws(bootstrap, concept[is_test], detector(values)[is_test])
-            if features == "trained":
+            # At a threshold of zero any latent says yes to everything.
+            if features == "trained" and detector.threshold > 0:
                 meanings[detector.unit] = f"{meanings.get(detector.unit, '')} {name}".lstrip()
         for group, names in members.items():
             f1[features, group] = np.nanmean([f1[features, name] for name in names], axis=0)

@@ -19,7 +19,7 @@ names:
 
 claims:
   - group: &paper The paper's claims, probed the paper's way
-    text: A small network can read the hand's rank from the model.
+    text: A small network can read the hand's rank.
     measure: balanced accuracy, 4 ranks
     paper: 0.98
     where: { analysis: probes, site: paper, target: hand_rank_4 }
@@ -71,7 +71,7 @@ claims:
     probe: linear
     controls: [next_token]
   - group: *game
-    text: Editing that equity changes the predicted action as the real policy would.
+    text: Editing that equity moves the predicted action toward the real policy's.
     measure: share of the way moved
     where: &steered { analysis: steering, target: equity_postflop, variant: all, metric: kl_closed }
     controls: [random]
@@ -84,7 +84,7 @@ claims:
     controls: [random]
     zero: unedited
   - group: *game
-    text: Erasing equity costs the model much of what it gains from the cards.
+    text: Erasing equity takes away from what the model gains from the cards.
     measure: share of the gain lost
     where: { analysis: erasure, target: equity_postflop, metric: card_gap_lost }
     controls: [random, public_part]
@@ -108,13 +108,13 @@ claims:
     probe: linear
     controls: [action_counts, next_token]
   - group: *beliefs
-    text: Each action moves the belief by Bayes's rule, beyond what the action alone implies.
-    measure: slope, 1 if exact
+    text: Its updates follow some of Bayes's rule, beyond what the action alone implies.
+    measure: slope, 1 if they follow all of it
     where: { analysis: belief_additivity, variant: residual, metric: slope }
     controls: [untrained]
     zero: unmoved
   - group: *beliefs
-    text: Editing the belief changes the predicted action as a Bayesian's would.
+    text: Editing the belief moves the predicted action toward a Bayesian's.
     measure: share of the way moved
     where: { analysis: steering, target: range_strength, variant: all, metric: kl_closed }
     controls: [random]
