@@ -121,10 +121,9 @@ probes:
   fitting:
     seed: 0
     hidden_width: 128
-    batch_size: 256
-    # Each layer keeps the weight decay, and the step, that did best on validation rows.
-    # A linear probe of numbers is solved exactly, as a ridge regression, and takes no steps.
-    linear: { steps: 400, learning_rate: 0.02, weight_decays: [0.01] }
+    batch_size: 256 # Of the MLP.
+    # Each layer keeps the step, and the weight decay, that did best on validation rows.
+    linear: { steps: 100 } # The most L-BFGS steps for classes. Numbers are solved exactly.
     mlp: { steps: 700, learning_rate: 0.02, weight_decays: [0.01, 1.0] }
 
 maps:

@@ -16,6 +16,6 @@ probes:
   sets: { most_rows: { fit: 50000, validation: 5000, test: 10000 } }
   fitting:
     hidden_width: 256
-    linear: { steps: 2000, learning_rate: 0.01 }
+    linear: { steps: 300 }
     mlp: { steps: 3000, learning_rate: 0.005 }
 autoencoder: { hands: { fit: 20000 }, latents: 2048, active: 32, steps: 5000, batch_size: 2048 }

@@ -47,7 +47,7 @@ probes:
     most_rows: { fit: 1e5, validation: 1e4, test: 2e4 }
   fitting:
     hidden_width: 256
-    linear: { steps: 4000, learning_rate: 0.005 }
+    linear: { steps: 300 }
     mlp: { steps: 8000, learning_rate: 0.002 }
 
 maps:

@@ -43,6 +43,15 @@ def test_the_linear_probe_matches_scikit_learn(settings):
     assert (ours(classes, 3).argmax(axis=1) == theirs).mean() > 0.97
 
 
+def test_the_linear_probe_reaches_classes_that_lie_in_narrow_bands(settings):
+    """They need large weights, which a few small steps never reach."""
+    features, classes = disguised(noise(0)), np.digitize(noise(0)[:, 0], [-0.3, 0, 0.3])
+    problem = Problem(classes, 4, FIT, VALIDATION)
+    probes = fit_probes([features], problem, "linear", settings.probes.fitting)
+    predicted = problem.predictions(probes.outputs([features], TEST))[0]
+    assert balanced_accuracy_score(classes[TEST], predicted) > 0.97
+
+
 def test_one_wild_row_neither_stops_the_fit_nor_sinks_the_score(settings):
     features, labels = noise(0), noise(0)[:, 0] + noise(1)[:, 0]
     features[[VALIDATION[0], TEST[0]]] *= 1e4

@@ -1,5 +1,6 @@
-"""Gradient descent on a stack of independent problems, one for each layer."""
+"""Minimising the losses of a stack of independent problems, one a layer."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -8,6 +9,9 @@ import torch
 from torch import Tensor
 
 _CHECKS = 12
+_LBFGS_STEPS_A_CHECK = 5
+_SETTLED = 1e-3
+"""L-BFGS stops once the summed loss falls by less than this between checks."""
 
 Parameters = list[Tensor]
 """Each has `layers` first."""
@@ -32,6 +36,13 @@ def best_along_descent(
     return best_by_layer(start, chain.from_iterable(runs), validation)
 
 
+def best_along_lbfgs(
+    start: Parameters, fitting: Losses, validation: Losses, most_steps: int
+) -> Parameters:
+    """For convex losses on all rows, where noisy steps would stop short of the minimum."""
+    return best_by_layer(start, _lbfgs(start, fitting, most_steps), validation)
+
+
 def best_by_layer(first: Parameters, others: Iterable[Parameters], losses: Losses) -> Parameters:
     """Each layer's parameters from whichever candidate has its least loss."""
     losses = torch.no_grad()(losses)
@@ -42,6 +53,26 @@ def best_by_layer(first: Parameters, others: Iterable[Parameters], losses: Losse
         for kept, parameter in zip(best, candidate, strict=True):
             kept[improved] = parameter[improved]
     return best
+
+
+def _lbfgs(start: Parameters, losses: Losses, most_steps: int) -> Iterator[Parameters]:
+    parameters = [parameter.clone().requires_grad_() for parameter in start]
+    optimizer = torch.optim.LBFGS(
+        parameters, max_iter=_LBFGS_STEPS_A_CHECK, history_size=20, line_search_fn="strong_wolfe"
+    )
+
+    def total() -> Tensor:
+        optimizer.zero_grad()
+        (loss := losses(parameters).sum()).backward()
+        return loss.detach()
+
+    before = math.inf
+    for _ in range(0, most_steps, _LBFGS_STEPS_A_CHECK):
+        now = float(optimizer.step(total))
+        yield [parameter.detach() for parameter in parameters]
+        if before - now < _SETTLED:
+            return
+        before = now
 
 
 def _descend(

@@ -15,7 +15,12 @@ from torch import Tensor
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.devices import mixed_precision
 from pokerbeliefs.core.trees import class_weights
-from pokerbeliefs.probes.descent import Schedule, best_along_descent, best_by_layer
+from pokerbeliefs.probes.descent import (
+    Schedule,
+    best_along_descent,
+    best_along_lbfgs,
+    best_by_layer,
+)
 from pokerbeliefs.probes.probes import Affine, Probes
 from pokerbeliefs.probes.settings import FitSettings
 from pokerbeliefs.probes.whitening import whitening
@@ -118,10 +123,12 @@ def _fit_together(
 
     fit = prepared(problem.fit, for_fitting)
     validation = prepared(problem.validation, features(problem.validation))
-    if kind == "linear" and problem.classes is None:
+    if kind == "mlp":
+        parameters = _network(fit, validation, problem.classes or numbers.shape[1], settings)
+    elif problem.classes is None:
         parameters = _least_squares(fit, validation)
     else:
-        parameters = _descent(fit, validation, problem.classes or numbers.shape[1], kind, settings)
+        parameters = _logistic(fit, validation, problem.classes, settings.linear.steps)
     maps = _as_probes(parameters).maps
     maps[0] = maps[0].after(whiten)
     if problem.classes is None:
@@ -138,31 +145,26 @@ def _least_squares(fit: _Rows, validation: _Rows) -> list[Tensor]:
     return best_by_layer([0 * covariances, bias], candidates, validation.capped_losses)
 
 
-def _descent(
-    fit: _Rows, validation: _Rows, outputs: int, kind: ProbeKind, settings: FitSettings
-) -> list[Tensor]:
+def _logistic(fit: _Rows, validation: _Rows, classes: int, most_steps: int) -> list[Tensor]:
+    layers, _, width = fit.features.shape
+    start = [fit.features.new_zeros(layers, inputs, classes) for inputs in (width, 1)]
+    return best_along_lbfgs(start, fit.losses, validation.capped_losses, most_steps)
+
+
+def _network(fit: _Rows, validation: _Rows, outputs: int, settings: FitSettings) -> list[Tensor]:
     def losses(parameters: list[Tensor], picks: Tensor) -> Tensor:
         batch = _Rows(fit.features.index_select(1, picks), fit.labels[picks], fit.weights[picks])
         with mixed_precision(picks.device):
             return batch.losses(parameters)
 
-    descent = settings.linear if kind == "linear" else settings.mlp
-    schedule = Schedule(**dict(descent), batch_size=settings.batch_size, seed=settings.seed)
-    start = _first_parameters(fit.features, outputs, kind, settings)
-    return best_along_descent(start, losses, validation.capped_losses, len(fit.labels), schedule)
-
-
-def _first_parameters(
-    features: Tensor, outputs: int, kind: ProbeKind, settings: FitSettings
-) -> list[Tensor]:
-    layers, _, width = features.shape
-    weights = [torch.zeros(width if kind == "linear" else settings.hidden_width, outputs)]
-    if kind == "mlp":
-        generator = torch.Generator().manual_seed(settings.seed)
-        hidden = torch.randn(width, settings.hidden_width, generator=generator)
-        weights.insert(0, 0.3 * hidden / math.sqrt(width))
+    layers, _, width = fit.features.shape
+    generator = torch.Generator().manual_seed(settings.seed)
+    hidden = torch.randn(width, settings.hidden_width, generator=generator)
+    weights = 0.3 * hidden / math.sqrt(width), torch.zeros(settings.hidden_width, outputs)
     parts = [part for weight in weights for part in (weight, torch.zeros(weight.shape[1]))]
-    return [part.repeat(layers, 1, 1).to(features.device) for part in parts]
+    start = [part.repeat(layers, 1, 1).to(fit.features.device) for part in parts]
+    schedule = Schedule(**dict(settings.mlp), batch_size=settings.batch_size, seed=settings.seed)
+    return best_along_descent(start, losses, validation.capped_losses, len(fit.labels), schedule)
 
 
 def _as_probes(parameters: list[Tensor]) -> Probes:

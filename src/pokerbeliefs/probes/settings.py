@@ -48,8 +48,11 @@ class SetSettings(Section):
     rollouts: Count
 
 
-class Descent(Section):
+class Steps(Section):
     steps: Count
+
+
+class Descent(Steps):
     learning_rate: Positive
     weight_decays: Annotated[list[NonNegative], Field(min_length=1)]
 
@@ -58,7 +61,7 @@ class FitSettings(Section):
     seed: Seed
     hidden_width: Count
     batch_size: Count
-    linear: Descent
+    linear: Steps
     mlp: Descent
 
 
