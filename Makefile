@@ -3,14 +3,18 @@ CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: default setup check test test-slow test-slurm bench bench-gpu
+.PHONY: default reference setup check test test-slow test-slurm bench bench-gpu
 
-default: setup
-	@echo "The default experiment takes about 25 minutes on 2 cores. Steps already done are skipped."
-	$(BIN)/snakemake --cores $(CORES) --quiet rules $(ARGS)
-	@cat results/default/summary.txt
+default: TIME := 17
+reference: TIME := 10
+reference: OVERLAY := --configfile config/reference.yaml
+
+default reference: setup
+	@echo "The $@ experiment takes about $(TIME) minutes on 2 cores. Steps already done are skipped."
+	$(BIN)/snakemake --cores $(CORES) $(OVERLAY) --quiet rules $(ARGS)
+	@cat results/$@/summary.txt
 	@echo
-	@echo "Open results/default/report.html. Every number is in results/default/metrics.csv."
+	@echo "Open results/$@/report.html. Every number is in results/$@/metrics.csv."
 
 setup: $(INSTALLED)
 

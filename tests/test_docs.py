@@ -5,7 +5,11 @@ from support import ROOT
 
 from pokerbeliefs.core.metrics import select
 
-PAGES = [ROOT / "README.md", ROOT / "config" / "README.md", *(ROOT / "docs").glob("*.md")]
+PAGES = [
+    page
+    for folder in (".", "config", "docs", "resources/reference")
+    for page in (ROOT / folder).glob("*.md")
+]
 
 
 def test_the_code_in_extending_md_runs(model_folder, tmp_path, monkeypatch):
