@@ -82,7 +82,8 @@ def explain(
         if actor != seat:
             readings = {"range_due": (event - 1, due), "range_after": (event, after)}
             for name, (at, layers) in readings.items():
-                if at < len(steps):
+                # The probes were fitted only on players who are still in the hand.
+                if at < len(steps) and steps[at]["live"][actor]:
                     decoded = readers.read(name, layers[:, [row]])[0]
                     steps[at][name] = _range_reading(beliefs, at, actor, decoded)
 
