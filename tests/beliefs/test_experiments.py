@@ -54,6 +54,11 @@ def test_stored_rows_are_the_viewers_stream_before_and_after_each_action(watched
         assert np.allclose(stored[-1][place], direct[-1], atol=1e-3)
 
 
+def test_summaries_of_other_hands_are_refused(watched, hands):
+    with pytest.raises(ValueError, match="not of these hands"):
+        line_up({"test": (hands[:2], watched.summaries)}, 192)
+
+
 def test_a_bayesian_model_closes_the_whole_gap(watched, bayesian, hands):
     baselines = {
         name: predict_actions(

@@ -11,7 +11,7 @@ from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.public_features import present_state, public_history
 from pokerbeliefs.model.encoding import action_tokens, prefixes_in_view
 from pokerbeliefs.model.sequences import Sequences
-from pokerbeliefs.poker.events import MAX_SEATS
+from pokerbeliefs.poker.events import BETTING_KINDS, MAX_SEATS
 from pokerbeliefs.probes.betting import Betting, betting_in
 
 
@@ -50,6 +50,9 @@ class Watched(Betting):
 
 def line_up(splits: dict[str, tuple[Hands, Summaries]], context: int) -> Watched:
     """Join each split's hands and their summaries, leaving out hands that are too long."""
+    for hands, summaries in splits.values():
+        if np.count_nonzero(hands.events["kind"] < BETTING_KINDS) != len(summaries.viewer):
+            raise ValueError("the summaries are not of these hands")
     betting = betting_in({split: hands for split, (hands, _) in splits.items()}, context)
     parts = [
         summaries[betting.places[betting.splits == split]]
