@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.files import replacing
+from pokerbeliefs.core.formats import require_format
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,8 +52,7 @@ class TableFormat:
         try:
             with pq.ParquetFile(path, page_checksum_verification=True) as file:
                 found = (file.schema_arrow.metadata or {}).get(_KEY, b"none").decode()
-                if found != str(self):
-                    raise InputError(f"{path} has format {found}, where {self} is needed")
+                require_format(path, found, str(self))
                 yield file
         except (OSError, pa.ArrowException) as error:
             raise InputError(f"{path} cannot be read as {self.name}: {error}") from error

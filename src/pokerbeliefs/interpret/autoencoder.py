@@ -11,8 +11,8 @@ from torch import Tensor, nn
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.devices import mixed_precision
-from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.files import replacing
+from pokerbeliefs.core.formats import require_format
 from pokerbeliefs.interpret.settings import AutoencoderSettings
 
 _FORMAT = "autoencoder/1"
@@ -114,8 +114,7 @@ def save_autoencoder(coder: Autoencoder, folder: Path) -> None:
 
 def load_autoencoder(folder: Path) -> Autoencoder:
     config = json.loads((folder / "cfg.json").read_text())
-    if (found := config.get("pokerbeliefs_format")) != _FORMAT:
-        raise InputError(f"{folder} has format {found}, where {_FORMAT} is needed")
+    require_format(folder, config.get("pokerbeliefs_format"), _FORMAT)
     stored = load_file(folder / "sae.safetensors")
     encoder, bias, decoder, shift = (stored[name] for name in _TENSOR_NAMES)
     return Autoencoder(encoder, bias, decoder, shift, config["k"])

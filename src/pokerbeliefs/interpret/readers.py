@@ -15,8 +15,8 @@ from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.beliefs.ranges import GRID_PRIOR, range_grid
 from pokerbeliefs.beliefs.summaries import random_viewers
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.files import replacing
+from pokerbeliefs.core.formats import require_format
 from pokerbeliefs.interpret.lens import tuned_lens
 from pokerbeliefs.interpret.settings import ReaderRecipe
 from pokerbeliefs.model.encoding import action_tokens
@@ -129,8 +129,7 @@ def load_readers(path: Path) -> tuple[Readers, str]:
     """The readers, and their owner."""
     with safe_open(path, "pt") as file:
         about = file.metadata() or {}
-        if (found := about.get("format")) != _FORMAT:
-            raise InputError(f"{path} has format {found}, where {_FORMAT} is needed")
+        require_format(path, about.get("format"), _FORMAT)
         layers = json.loads(about["layers"])
         maps = {
             name: Affine(*(file.get_tensor(f"{name}/{part}") for part in Affine._fields))

@@ -8,6 +8,7 @@ from transformers import GPT2Config, GPT2LMHeadModel
 from transformers.utils.logging import disable_progress_bar
 
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.core.formats import require_format
 from pokerbeliefs.model.tokenizer import fit_tokenizer
 from pokerbeliefs.model.vocabulary import TOKENS
 
@@ -30,8 +31,7 @@ def load_model(folder: Path | str, device: torch.device | None = None) -> GPT2LM
         if not (folder / name).is_file():
             raise InputError(f"{folder} is not a model folder: it has no {name}")
     config = GPT2Config.from_pretrained(folder)
-    if (found := getattr(config, "pokerbeliefs_format", _FORMAT)) != _FORMAT:
-        raise InputError(f"{folder} has format {found}, where {_FORMAT} is needed")
+    require_format(folder, getattr(config, "pokerbeliefs_format", _FORMAT), _FORMAT)
     vocabulary = Tokenizer.from_file(str(folder / "tokenizer.json")).get_vocab()
     if config.vocab_size != len(TOKENS) or vocabulary != {t: i for i, t in enumerate(TOKENS)}:
         raise InputError(f"the vocabulary of {folder} is not the {len(TOKENS)} tokens of the game")

@@ -7,6 +7,7 @@ from safetensors.torch import save_file
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.files import replacing
+from pokerbeliefs.core.formats import require_format
 from pokerbeliefs.probes.probes import Affine, Probes
 
 _FORMAT = "probes/1"
@@ -26,8 +27,7 @@ def save_probes(probes: dict[tuple[str, str], Probes], path: Path) -> None:
 
 def load_probes(path: Path, variant: str, kind: str) -> Probes:
     with safe_open(path, "pt") as file:
-        if (found := (file.metadata() or {}).get("format")) != _FORMAT:
-            raise InputError(f"{path} has format {found}, where {_FORMAT} is needed")
+        require_format(path, (file.metadata() or {}).get("format"), _FORMAT)
         keys = file.keys()
         maps = sorted(
             {key.rpartition("/")[0] for key in keys if key.startswith(f"{variant}/{kind}/")}
