@@ -5,6 +5,8 @@ turns and 134,459 rivers. Rivers are ranked directly; each earlier street is the
 next. The table takes 204 MB, is built once, and is then mapped from the cache.
 """
 
+import logging
+import zlib
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +22,8 @@ from pokerbeliefs.poker.bits import count_bits
 from pokerbeliefs.poker.cards import BOARD_SIZE, DECK_SIZE, LANE, card_bit, suit_ranks
 from pokerbeliefs.poker.evaluator import evaluate
 
+logger = logging.getLogger(__name__)
+
 TOP_LEVEL = 255
 """The level of a certain win: equity is `level / TOP_LEVEL`."""
 HOLDINGS = np.array([(low, high) for high in range(DECK_SIZE) for low in range(high)], np.int64)
@@ -27,6 +31,7 @@ HOLDINGS = np.array([(low, high) for high in range(DECK_SIZE) for low in range(h
 
 _RIVAL_HOLDINGS = 45 * 44 // 2
 _HOLDING_BITS = 11
+_CHECKSUM_FILE = "crc32.txt"
 
 
 class EquityTable(NamedTuple):
@@ -38,15 +43,17 @@ class EquityTable(NamedTuple):
 
 @cache
 def load_equity_table() -> EquityTable:
-    """The table from the cache, built first if this version of the code has not built it."""
-    folder = cache_folder() / f"equity-{code_fingerprint(Path(__file__))}"
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_suffix(".lock")):
-            if not folder.exists():
-                _save(_build(), folder)
-    files = (folder / f"{name}.npy" for name in EquityTable._fields)
-    return EquityTable(*(np.asarray(np.load(file, mmap_mode="r")) for file in files))
+    """The table from the cache. It is built first if it is missing, damaged or of other code."""
+    folder = cache_folder() / f"equity-{code_fingerprint(Path(__file__), '_build')}"
+    if (table := _open(folder)) is not None:
+        return table
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if (table := _open(folder)) is None:
+            if folder.exists():
+                logger.warning("The equity table in %s is damaged, and is built again", folder)
+            _save(table := _build(), folder)
+    return _open(folder) or table
 
 
 @kernel
@@ -163,3 +170,17 @@ def _save(table: EquityTable, folder: Path) -> None:
         draft.mkdir()
         for name, array in table._asdict().items():
             np.save(draft / f"{name}.npy", array)
+        (draft / _CHECKSUM_FILE).write_text(_checksum(table))
+
+
+def _open(folder: Path) -> EquityTable | None:
+    files = (folder / f"{name}.npy" for name in EquityTable._fields)
+    try:
+        table = EquityTable(*(np.asarray(np.load(file, mmap_mode="r")) for file in files))
+        return table if (folder / _CHECKSUM_FILE).read_text() == _checksum(table) else None
+    except (OSError, ValueError, EOFError):
+        return None
+
+
+def _checksum(table: EquityTable) -> str:
+    return " ".join(f"{array.shape} {zlib.crc32(array.data)}" for array in table)
