@@ -3,29 +3,37 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
-from pokerbeliefs.config import SIMULATED, check_config
+from pokerbeliefs.config import DEFAULTS, SIMULATED, read_settings
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.core.overlays import read_assignment
 
 min_version("9.27")
 
 
-configfile: Path(workflow.basedir) / "config" / "config.yaml"
+configfile: DEFAULTS
 
 
 report: "workflow/report/workflow.rst"
 
 
+# Read afresh, since Snakemake's own `config` has turned 1.10 into 1.1, and null into a word.
 try:
-    settings = check_config(config, [Path(file) for file in workflow.overwrite_configfiles or []])
+    settings = read_settings(
+        [Path(file) for file in workflow.overwrite_configfiles or []],
+        map(read_assignment, workflow.config_settings.config_args),
+    )
 except InputError as error:
     sys.exit(f"The config is not valid:\n  {error}")
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/hooks.smk"
+include: "workflow/rules/freshness.smk"
 include: "workflow/rules/resources.smk"
 include: "workflow/rules/hands.smk"
 include: "workflow/rules/baselines.smk"
 include: "workflow/rules/model.smk"
+include: "workflow/rules/keeping.smk"
 include: "workflow/rules/probes.smk"
 include: "workflow/rules/maps.smk"
 include: "workflow/rules/beliefs.smk"
@@ -43,7 +51,3 @@ rule all:
         f"{OUT}/summary.txt",
         FIGURE_FILES,
         f"{OUT}/report.html",
-
-
-# Last, because it watches every rule above.
-include: "workflow/rules/freshness.smk"

@@ -14,7 +14,6 @@ import torch
 from benchmarks.timing import line, rates, timed
 from benchmarks.workloads import SETTINGS, curriculum_of, hands_seen, probe_set, trained
 from pokerbeliefs.config import load_settings
-from pokerbeliefs.core.devices import choose_device
 from pokerbeliefs.core.metrics import DETAILS
 from pokerbeliefs.core.project import PROJECT
 from pokerbeliefs.interpret.autoencoder import fit_autoencoder
@@ -72,7 +71,7 @@ if __name__ == "__main__":
     if not (rehearse or torch.cuda.is_available()):
         parser.error("torch finds no GPU")
     print("A rehearsal on the CPU" if rehearse else torch.cuda.get_device_name())
-    for measured in stages(choose_device("cpu" if rehearse else "cuda"), rehearse):
+    for measured in stages(torch.device("cpu" if rehearse else "cuda"), rehearse):
         print(measured, flush=True)
     if not rehearse:
         study()

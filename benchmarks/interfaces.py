@@ -31,8 +31,8 @@ def run(scratch):
     hands = read_hands(scratch / "500000.parquet", most=50_000)
     for count in (100, 50_000):
         write_phh(hands[:count], scratch / f"{count}.phhs")
-        yield command(f"{count:,} hands", f"import {count}.phhs --out imported.parquet")
-        yield command(f"{count:,} hands", "export imported.parquet --out exported.phhs")
+        yield command(f"{count:,} hands", f"import {count}.phhs --out imported.parquet --force")
+        yield command(f"{count:,} hands", "export imported.parquet --out exported.phhs --force")
 
     longest = max(phh_fields(hands[:1000]), key=lambda fields: len(fields["actions"]))
     rtoml.dump(longest, scratch / "whole.phh")

@@ -7,6 +7,7 @@ from benchmarks.timing import line
 from benchmarks.workloads import SETTINGS, curriculum_of, probe_set, trained
 from pokerbeliefs.config import load_settings
 from pokerbeliefs.core.project import PROJECT
+from pokerbeliefs.model.checkpoints import Checkpoints
 from pokerbeliefs.model.residual import Reading, activations
 from pokerbeliefs.probes.fitting import Problem, fit_probes
 
@@ -42,7 +43,7 @@ def run(scratch):
     while best < goal and theirs < PATIENCE * ours:
         # Its rate is constant, so it can resume with a later last step.
         curriculum.steps += STEPS_BETWEEN_LOOKS
-        model, history = trained(paper, curriculum, checkpoints=scratch)
+        model, history = trained(paper, curriculum, checkpoints=Checkpoints(scratch))
         theirs, best = history["seconds"].iloc[-1], max(best, equity_r(model, rows))
     ratio = f"{'over ' * bool(best < goal)}{theirs / ours:.1f}x"
     work = f"Train until post-flop equity has r = {goal:.2f}"

@@ -36,7 +36,9 @@ def run_rules(folder, factor, targets):
 
 
 def spent(results, jobs):
-    receipts = [json.loads(file.read_text()) for file in results.glob(f"provenance/{jobs}-*.json")]
+    files = (file for file in results.glob("provenance/**/*.json") if file.stem != "config")
+    everything = (json.loads(file.read_text()) for file in files)
+    receipts = [each for each in everything if f"{each['job']} ".startswith(f"{jobs} ")]
     return sum(each["seconds"] for each in receipts), max(each["peak_mb"] for each in receipts)
 
 
@@ -56,7 +58,7 @@ def measure(folder, factor, with_probe):
     shards = [results / f"tokens/{shard:03d}.parquet" for shard in range(factor)]
     targets = [*shards, *[results / PROBE] * with_probe]
     run_rules(folder, factor, [target.relative_to(folder) for target in targets])
-    for jobs in ("simulate-model", "encode", *["probe_sets", "activations", "probe"] * with_probe):
+    for jobs in ("simulate model", "encode", *["probe_sets", "activations", "probe"] * with_probe):
         yield jobs, *spent(results, jobs)
     with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
         loading, stepping, peak = fresh.submit(start_of_training, shards).result()

@@ -12,12 +12,13 @@ studies:
   autoencoder: true # TopK sparse autoencoders.
   toy: false # The same trainer and probes on two processes with known beliefs.
 
-device: auto # auto, cpu or cuda. auto takes a GPU when there is one.
+device: auto # auto, cpu or cuda. auto takes a GPU where there is one, and asks Slurm for one.
 
 slurm: # Used with --profile slurm. null leaves the choice to the cluster.
   account: null
   cpu_partition: null
   gpu_partition: gpu
+  max_minutes: 1440 # No job asks for longer. Training that needs more resumes in further jobs.
 
 game:
   players: 6
@@ -51,9 +52,10 @@ real_test_share: 0.2 # The share of those real hands that is kept for scoring.
 real_test_hands: 100000 # A larger real dataset is scored on this many, evenly spaced.
 
 trained_model: null # A model folder to analyse in place of training one.
+transfer_test: false # Allow that model to be scored in another game than it learned.
 
 model:
-  pretrained: null # A GPT-2 to start from: a Hub name or a folder. Its shape must be as below.
+  pretrained: null # A GPT-2 to start from: a folder, or a Hub name of the shape below.
   layers: 4
   width: 64
   heads: 4

@@ -4,7 +4,7 @@ import sys
 import pytest
 import rtoml
 import torch
-from support import RULE_CASES
+from support import ROOT, RULE_CASES
 from support.tables import assert_same_hands, hand_fields
 from transformers import AutoTokenizer
 
@@ -44,7 +44,7 @@ def test_simulate_export_and_import_agree(command, tmp_path):
 def test_a_failed_import_says_why_and_leaves_the_old_output(command, tmp_path, paths, message):
     (tmp_path / "broken.phh").write_text("variant = 'NT'\nantes = [0, 0 x")
     (tmp_path / "out.parquet").write_text("earlier work")
-    status, _ = command("import", *paths, "--out", "out.parquet")
+    status, _ = command("import", *paths, "--out", "out.parquet", "--force")
     assert pytest.RaisesExc(match=f"(?s){message}").matches(Exception(status)), status
     assert (tmp_path / "out.parquet").read_text() == "earlier work"
     assert len(list(tmp_path.iterdir())) == 2
@@ -91,3 +91,21 @@ def test_predict_refuses_what_is_no_question(predict, actions, message):
 def test_help_imports_nothing_heavy():
     code = "import sys, pokerbeliefs.cli; print({'numpy', 'pydantic'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("simulate", "--hands", 5, "--seed", 0, "--out", "real.phhs"),
+        ("import", RULE_CASES / "board_plays.phh", "--out", "real.parquet"),
+        ("export", ROOT / "tests/stored/version-1/hands.parquet", "--out", "real.phhs"),
+        ("explain", RULE_CASES / "board_plays.phh", "--out", "real.html"),
+    ],
+    ids=lambda words: words[0],
+)
+def test_no_command_replaces_a_file_unless_forced(command, tmp_path, words):
+    (out := tmp_path / words[-1]).write_text("years of hands")
+    assert command(*words)[0] == f"Error: {out.name} exists already. Add --force to replace it"
+    assert out.read_text() == "years of hands"
+    assert command(*words, "--force")[0] == 0
+    assert out.read_bytes() != b"years of hands"

@@ -1,9 +1,12 @@
 import pytest
 import yaml
-from support import ROOT
+from support import FAULT_CASES, ROOT
 
-from pokerbeliefs.config import load_settings
+from pokerbeliefs.config import load_settings, read_settings
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.core.overlays import read_assignment
+from pokerbeliefs.core.project import REFERENCE_MODEL
+from pokerbeliefs.report.cautions import cautions
 
 
 def load(text, tmp_path):
@@ -76,3 +79,38 @@ def test_a_sweep_crosses_settings_with_seeds():
     assert list(recipes) == [(f"width_{w}-size_0", seed) for w in (32, 64) for seed in (3, 4)]
     recipe = recipes["width_32-size_0", 4]
     assert (recipe.model.width, recipe.examples.loss_weights.size, recipe.seed) == (32, 0, 4)
+
+
+@pytest.mark.parametrize("name", ["1.10", "010", "no", "2027-01-04", "1e3"])
+def test_a_name_is_the_text_as_typed(name, tmp_path):
+    assert load(f"name: {name}", tmp_path).name == name
+    assert read_settings([], [read_assignment(f"name={name}")]).name == name
+
+
+def test_an_account_may_be_a_number_and_a_leading_zero_is_not_octal(tmp_path):
+    assert load_settings(FAULT_CASES / "numeric_account.yaml").slurm.account == "123456"
+    assert load("model: {layers: 010}", tmp_path).model.layers == 10
+
+
+def test_null_on_the_command_line_is_null():
+    words = "model={pretrained: null}", "trained_model=null", "training={patience: null}"
+    settings = read_settings([ROOT / "config" / "paper.yaml"], map(read_assignment, words))
+    assert settings.model.pretrained is settings.trained_model is settings.training.patience is None
+
+
+def test_a_folder_to_start_from_is_found_under_the_project_and_gives_its_shape():
+    model = read_settings(
+        [FAULT_CASES / "tiny.yaml", FAULT_CASES / "pretrained_project.yaml"]
+    ).model
+    assert (model.pretrained, model.layers, model.width) == (str(REFERENCE_MODEL), 4, 96)
+
+
+def test_a_model_is_scored_in_another_game_only_if_that_is_asked_for():
+    with pytest.raises(InputError, match=r"game\.players was 6, and is 2 here"):
+        load_settings(FAULT_CASES / "ref_2p.yaml")
+    with pytest.raises(InputError, match=r"game\.stack was 10000, and is 2000 here"):
+        load_settings(trained_model=REFERENCE_MODEL, game={"stack": 2000})
+    (caution,) = cautions(load_settings(FAULT_CASES / "ref_2p.yaml", transfer_test=True))
+    assert "transfer test" in caution
+    assert "game.players was 6" in caution
+    assert not cautions(load_settings(trained_model=REFERENCE_MODEL))

@@ -12,6 +12,7 @@ from pokerbeliefs.hands.simulation import simulate
 from pokerbeliefs.interpret.reader_cache import READERS_FILE, owner_of
 from pokerbeliefs.interpret.readers import load_readers
 from pokerbeliefs.model.encoding import encode, in_view
+from pokerbeliefs.model.record import read_record
 from pokerbeliefs.model.vocabulary import to_text
 
 
@@ -31,6 +32,9 @@ def test_its_readers_were_fitted_on_it(reference, settings):
 def test_its_recipe_describes_it_and_it_is_small(reference):
     recipe = load_settings(REFERENCE_MODEL / "training.yaml")
     assert reference.config.pokerbeliefs_start["settings"] == recipe.model.model_dump()
+    record = read_record(REFERENCE_MODEL)
+    assert record.recipe == recipe.recipes()["main", 0].model_dump(mode="json")
+    assert (record.game, record.simulated[0].count) == (recipe.game.model_dump(mode="json"), 3e6)
     assert sum(file.stat().st_size for file in REFERENCE_MODEL.iterdir()) < 12e6
 
 

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from pokerbeliefs.core.project import PROJECT, REFERENCE_MODEL
 ModelFolder = Annotated[
     Path, typer.Option(help="A model folder.", show_default="the reference model")
 ]
+Force = Annotated[bool, typer.Option("--force", help="Replace --out if it exists.")]
 HandNumber = Annotated[int | None, typer.Option(min=1, help="Which hand of a file that has many.")]
 
 app = typer.Typer(
@@ -37,7 +39,7 @@ def run(context: typer.Context) -> None:
     words = [word for option in context.args for word in _split_option(option)]
     options = [
         str(PROJECT / word) if _is_shipped(word) and not Path(word).exists() else word
-        for word in words
+        for word in _targets_first(words)
     ]
     os.execv(sys.executable, [*snakemake, *options])
 
@@ -50,9 +52,10 @@ def simulate(
     players: Annotated[int | None, typer.Option(min=2, max=10, help="Seats at the table.")] = None,
     configfile: Annotated[Path | None, typer.Option(help="An overlay with other `game`.")] = None,
     cores: Annotated[int, typer.Option(min=1)] = os.cpu_count() or 1,
+    force: Force = False,
 ) -> None:
     """Let the agents play hands."""
-    _require_suffix(out, ".parquet", ".phhs")
+    _check_out(out, force, ".parquet", ".phhs")
     from pokerbeliefs.config import load_settings
     from pokerbeliefs.hands.phh_writer import write_phh
     from pokerbeliefs.hands.simulation import simulate_in_chunks
@@ -69,9 +72,10 @@ def simulate(
 def import_phh(
     paths: Annotated[list[Path], typer.Argument(help="PHH files, or folders of them.")],
     out: Annotated[Path, typer.Option(help="A .parquet file.")],
+    force: Force = False,
 ) -> None:
     """Read no-limit hold'em hands from PHH, checking each against the rules."""
-    _require_suffix(out, ".parquet")
+    _check_out(out, force, ".parquet")
     from pokerbeliefs.hands.phh_reader import Tally, read_phh_in_chunks
     from pokerbeliefs.hands.storage import write_hands
 
@@ -84,9 +88,10 @@ def import_phh(
 def export(
     file: Annotated[Path, typer.Argument(help="Hands from `simulate` or `import`.")],
     out: Annotated[Path, typer.Option(help="A .phhs file.")],
+    force: Force = False,
 ) -> None:
     """Write stored hands as PHH."""
-    _require_suffix(out, ".phhs")
+    _check_out(out, force, ".phhs")
     from pokerbeliefs.hands.phh_writer import write_phh
     from pokerbeliefs.hands.storage import read_in_chunks
 
@@ -122,15 +127,19 @@ def explain(
     ] = None,
     number: HandNumber = None,
     configfile: Annotated[
-        Path | None, typer.Option(help="An overlay with the `game` that the model learned.")
+        Path | None,
+        typer.Option(help="An overlay with `game`, if the model records none."),
     ] = None,
+    force: Force = False,
 ) -> None:
     """Write a page that steps through a hand as the model sees it."""
-    _require_suffix(out, ".html")
+    _check_out(out, force, ".html")
     from pokerbeliefs.config import load_settings
     from pokerbeliefs.hands.phh_question import read_so_far
+    from pokerbeliefs.model.record import learned_game
 
-    (played, events), recipe = read_so_far(hand, number), load_settings(configfile).reader_recipe()
+    played, events = read_so_far(hand, number)
+    recipe = load_settings(configfile, game=learned_game(model)).reader_recipe()
     from pokerbeliefs.interpret import explanation
     from pokerbeliefs.interpret.reader_cache import find_readers
     from pokerbeliefs.model.storage import load_model
@@ -149,13 +158,35 @@ def _split_option(option: str) -> list[str]:
     return option.split("=", 1) if option.startswith(("--profile=", "--configfile=")) else [option]
 
 
+def _targets_first(words: list[str]) -> list[str]:
+    """Snakemake would take a target after `--configfile` or `--config` for one more value."""
+    targets: list[str] = []
+    others: list[str] = []
+    option = ""
+    for previous, word in pairwise(["", *words]):
+        option = word if word.startswith("-") else option
+        if word == option or previous == option:
+            is_target = False
+        elif option in ("--configfile", "--configfiles"):
+            is_target = Path(word).suffix.lower() not in (".yaml", ".yml", ".json")
+            is_target &= word.startswith("results/") or not Path(word).exists()
+        else:
+            is_target = option in ("--config", "-C") and "=" not in word
+        (targets if is_target else others).append(word)
+    return targets + others
+
+
 def _is_shipped(word: str) -> bool:
     return word == "slurm" or (word.startswith("config/") and (PROJECT / word).is_file())
 
 
-def _require_suffix(out: Path, *suffixes: str) -> None:
+def _check_out(out: Path, force: bool, *suffixes: str) -> None:
     if out.suffix not in suffixes:
         raise typer.BadParameter(f"must end in {' or '.join(suffixes)}", param_hint="--out")
+    if out.is_dir():
+        raise InputError(f"{out} is a folder")
+    if out.exists() and not force:
+        raise InputError(f"{out} exists already. Add --force to replace it")
 
 
 def main() -> None:

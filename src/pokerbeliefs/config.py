@@ -1,11 +1,11 @@
 """The whole config: every package's settings, composed and checked against one another."""
 
 import re
+from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-import yaml
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -17,7 +17,9 @@ from pydantic import (
 
 from pokerbeliefs.beliefs.settings import BeliefSettings, ToySettings
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.core.project import PROJECT
+from pokerbeliefs.core.nested import differences, merged
+from pokerbeliefs.core.overlays import read_overlay
+from pokerbeliefs.core.project import PROJECT, expanded
 from pokerbeliefs.core.settings import Count, Section, Seed, Share
 from pokerbeliefs.hands.settings import HandSettings
 from pokerbeliefs.interpret.settings import (
@@ -30,6 +32,7 @@ from pokerbeliefs.interpret.settings import (
     ReaderRecipe,
     SteeringSettings,
 )
+from pokerbeliefs.model.record import ModelRecord, read_record, read_shape
 from pokerbeliefs.model.settings import (
     Device,
     EvaluationSettings,
@@ -43,20 +46,17 @@ from pokerbeliefs.probes.settings import ProbeSettings, split_target
 from pokerbeliefs.report.settings import FigureSettings
 
 SIMULATED = "simulated"
+DEFAULTS = PROJECT / "config" / "config.yaml"
 
 # Names become folders and spreadsheet cells.
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=100)]
-
-
-def _expanded(path: Path) -> Path:
-    return Path(str(path).replace("{project}", str(PROJECT))).expanduser()
 
 
 def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-UserPath = Annotated[Path, AfterValidator(_expanded)]
+UserPath = Annotated[Path, AfterValidator(expanded)]
 Paths = Annotated[list[UserPath], Field(min_length=1), BeforeValidator(_as_list)]
 
 
@@ -75,6 +75,7 @@ class SlurmSettings(Section):
     account: str | None
     cpu_partition: str | None
     gpu_partition: str | None
+    max_minutes: Count
 
 
 class Settings(Section):
@@ -91,6 +92,7 @@ class Settings(Section):
     real_test_share: Annotated[Share, Field(gt=0, lt=1)]
     real_test_hands: Count
     trained_model: UserPath | None
+    transfer_test: bool
     model: ModelSettings
     examples: ExampleSettings
     training: TrainerSettings
@@ -121,13 +123,26 @@ class Settings(Section):
                     raise InputError(f"sweep: {key} is not a key under model, examples or training")
                 for part in reversed(key.split(".")):
                     value = {part: value}
-                fields = _merged(fields, value)
+                fields = merged(fields, value)
             words = [f"{k.split('.')[-1]}_{v}" for k, v in zip(self.sweep, values, strict=True)]
             name = re.sub(r"[^\w.-]+", "_", "-".join(words)) or "main"
             if (name, seed) in recipes:
                 raise InputError(f"sweep and seeds: {name} with seed {seed} is listed twice")
             recipes[name, seed] = _validated(Recipe, fields, "sweep: ")
         return recipes
+
+    def adopted_record(self) -> ModelRecord | None:
+        return read_record(self.trained_model) if self.trained_model else None
+
+    def unlike_learned_game(self) -> str:
+        """How `game` differs from the one that `trained_model` is known to have learned."""
+        record = self.adopted_record()
+        if record is None or record.game is None:
+            return ""
+        changes = differences(
+            recorded_game(record.game).model_dump(), self.game.model_dump(), "game"
+        )
+        return "; ".join(f"{key} was {old}, and is {new} here" for key, old, new in changes)
 
     def reader_recipe(self) -> ReaderRecipe:
         return ReaderRecipe(
@@ -155,12 +170,10 @@ class Settings(Section):
             ),
             "probes.targets: a target is listed twice": len(set(names)) < len(names),
             "maps.layers: a layer is beyond model.layers": (
-                self.trained_model is None
-                and max(self.maps.layers or [0]) > next(iter(recipes)).model.layers
+                max(self.maps.layers or [0]) > next(iter(recipes)).model.layers
             ),
             "autoencoder.layers: a layer is beyond model.layers": (
-                self.trained_model is None
-                and any(max(self.autoencoder.layers or [0]) > r.model.layers for r in recipes)
+                any(max(self.autoencoder.layers or [0]) > r.model.layers for r in recipes)
             ),
             "probed_steps: each must be a multiple of training.checkpoint_every": any(
                 step % recipe.training.checkpoint_every
@@ -177,6 +190,13 @@ class Settings(Section):
             faults["probed_steps: a step is past the end of training"] = any(
                 step > self._training_steps(r) for step, r in product(self.probed_steps, recipes)
             )
+        if (
+            self.trained_model
+            and not self.transfer_test
+            and (changes := self.unlike_learned_game())
+        ):
+            hint = "Give it that game, or set `transfer_test: true`"
+            faults[f"trained_model: it learned another game: {changes}. {hint}"] = True
         if found := [fault for fault, is_present in faults.items() if is_present]:
             raise InputError("\n  ".join(found))
         return self
@@ -188,14 +208,15 @@ class Settings(Section):
         return per_epoch * examples.epochs if held_out else 0
 
 
-def check_config(config: dict[str, Any], overlays: list[Path]) -> Settings:
-    """Settings from a merged config. Without a `name`, it takes the last overlay's."""
-    for path in overlays:
-        _refuse_repeated_keys(yaml.compose(path.read_bytes()), path)
-    stem = overlays[-1].stem if overlays else "config"
-    name = "default" if stem == "config" else re.sub(r"[^\w.-]+", "_", stem)
-    given = config.get("name")
-    return _validated(Settings, config | {"name": name if given is None else str(given)})
+def read_settings(overlays: list[Path], changes: Iterable[dict[str, Any]] = ()) -> Settings:
+    """The defaults, under each overlay and then each change. The last overlay gives the `name`."""
+    config: dict[str, Any] = {}
+    for layer in (*map(read_overlay, (DEFAULTS, *overlays)), *changes):
+        config = merged(config, layer)
+    if config["name"] is None:
+        stem = overlays[-1].stem if overlays else "config"
+        config["name"] = "default" if stem == "config" else re.sub(r"[^\w.-]+", "_", stem)
+    return _validated(Settings, _fitted_to_source_model(config))
 
 
 def load_settings(overlay: Path | str | None = None, **changes: Any) -> Settings:
@@ -204,35 +225,41 @@ def load_settings(overlay: Path | str | None = None, **changes: Any) -> Settings
     >>> load_settings(game={"players": 2}).game.big_blind
     100
     """
-    overlays = [Path(overlay)] if overlay else []
-    config: dict[str, Any] = {}
-    for path in (PROJECT / "config" / "config.yaml", *overlays):
-        try:
-            layer = yaml.safe_load(path.read_bytes()) or {}
-        except yaml.YAMLError as error:
-            raise InputError(f"{path} is not YAML: {error}") from None
-        if not isinstance(layer, dict):
-            raise InputError(f"{path} should hold keys and their values")
-        config = _merged(config, layer)
-    return check_config(_merged(config, changes), overlays)
+    return read_settings([Path(overlay)] if overlay else [], [changes])
 
 
-def _refuse_repeated_keys(node: yaml.Node | None, path: Path) -> None:
-    """A YAML loader would silently keep only the last."""
-    seen = set()
-    for key, value in node.value if isinstance(node, yaml.MappingNode) else []:
-        if str(key.value) in seen:
-            raise InputError(
-                f"{key.value}: given again on line {key.start_mark.line + 1} of {path}"
-            )
-        seen.add(str(key.value))
-        _refuse_repeated_keys(value, path)
+def recorded_game(game: dict[str, Any]) -> GameSettings:
+    """A record's game. Settings that are newer than the record take their defaults."""
+    return _validated(GameSettings, _updated(read_overlay(DEFAULTS)["game"], game))
 
 
-def _merged(base: Any, over: Any) -> Any:
-    if not (isinstance(base, dict) and isinstance(over, dict)):
-        return over
-    return base | {key: _merged(base.get(key), value) for key, value in over.items()}
+def _fitted_to_source_model(config: dict[str, Any]) -> dict[str, Any]:
+    """A folder to analyse, or to start from, decides the shape of the model."""
+    if not isinstance(model := config["model"], dict):
+        return config
+    if isinstance(adopted := config["trained_model"], str | Path):
+        shape = read_shape(expanded(adopted) / "config.json")
+        context = min(shape["context"], _validated(ModelSettings, model).context)
+        sizes = {key: shape[key] for key in ("layers", "width", "heads", "mlp_width")}
+        record = read_record(expanded(adopted))
+        examples = _updated(config["examples"], record.recipe["examples"] if record else {})
+        model = model | sizes | {"context": context, "pretrained": None}
+        return config | {"model": model, "examples": examples}
+    if isinstance(start := model["pretrained"], str | Path) and expanded(start).is_dir():
+        shape = read_shape(expanded(start) / "config.json")
+        return config | {
+            "model": model | shape | ({"card_parts": False} if shape["tie_embeddings"] else {})
+        }
+    return config
+
+
+def _updated(settings: Any, recorded: Any) -> Any:
+    """As `merged`, but passing over recorded settings that no longer exist."""
+    if not (isinstance(settings, dict) and isinstance(recorded, dict)):
+        return recorded
+    return settings | {
+        key: _updated(settings[key], recorded[key]) for key in settings if key in recorded
+    }
 
 
 def _validated(kind: type[Section], fields: dict[str, Any], prefix: str = "") -> Any:

@@ -113,9 +113,10 @@ def test_recorded_finishing_stacks_and_other_fields_are_kept(tmp_path):
     assert rtoml.load(tmp_path / "out.phhs")["1"] == fields | {"ante_trimming_status": False}
 
 
-def test_cards_count_as_known_only_when_dealt_or_shown(tmp_path):
+def test_cards_count_as_known_only_once_dealt_or_shown(tmp_path):
     actions = "d dh p1 ??Ad, d dh p2 ????, p2 cbr 10000, p1 cc, p2 sm KsKd, p1 sm ????"
     hands = read_one(hand_fields(f"{actions}, d db 2c3d9h, d db Th, d db Js"), tmp_path)
     decisions = replay(hands).decisions
-    assert np.array_equal(cards_are_known(decisions), decisions["seat"] == 1)
+    assert not cards_are_known(decisions).any()
+    assert (replay(hands).outcomes["holes"][0, :2] < 52).sum(axis=1).tolist() == [1, 2]
     assert np.isnan(hands.finishing_stacks).all()

@@ -13,7 +13,7 @@ from pokerbeliefs.hands.phh_reader import Tally, read_phh, read_phh_in_chunks
 from pokerbeliefs.hands.phh_writer import write_phh
 from pokerbeliefs.hands.play_style import play_statistics
 from pokerbeliefs.hands.replay import replay
-from pokerbeliefs.hands.splitting import identities, split_hands, without
+from pokerbeliefs.hands.splitting import identities, split_hands
 from pokerbeliefs.hands.storage import read_hands, write_hands
 
 
@@ -51,7 +51,7 @@ def test_import_and_export_keep_every_field_of_online_hands(phh_dataset, tmp_pat
 def test_copies_in_other_files_are_found(phh_dataset):
     singles = read_phh(phh_dataset / "pluribus-single")
     sitting = read_phh(phh_dataset / "pluribus" / "30.phhs")
-    assert len(without(sitting, singles)) == len(sitting) - 10
+    assert np.isin(identities(sitting), identities(singles)).sum() == 10
 
 
 def test_copies_never_straddle_a_split(hands):

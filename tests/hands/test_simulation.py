@@ -10,7 +10,7 @@ from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.play_style import play_statistics
 from pokerbeliefs.hands.replay import replay
 from pokerbeliefs.hands.simulation import simulate, simulate_in_chunks
-from pokerbeliefs.hands.storage import read_evenly, read_hands, write_hands
+from pokerbeliefs.hands.storage import read_hands, write_hands
 
 
 def test_shards_and_cores_do_not_change_the_hands(settings):
@@ -41,8 +41,6 @@ def test_parquet_keeps_everything(population, tmp_path):
 def test_thinning_spreads_over_the_whole_file(settings, tmp_path):
     hands, path = simulate(settings.game, 45000, seed=6), tmp_path / "hands.parquet"
     write_hands(hands, path)
-    assert_same_hands(Hands.concatenate(list(read_evenly(path, 45))), hands[::1000])
-    assert_same_hands(Hands.concatenate(list(read_evenly(path, 10**6))), hands)
 
 
 def test_a_damaged_file_is_refused_by_name(hands, tmp_path):

@@ -16,7 +16,7 @@ from pokerbeliefs.interpret.concepts import best_detectors, card_concepts
 from pokerbeliefs.interpret.dictionaries import learn_dictionaries
 from pokerbeliefs.model.residual import Reading, activations
 from pokerbeliefs.model.sequences import Sequences
-from pokerbeliefs.model.tokenizer import fit_tokenizer
+from pokerbeliefs.model.tokenizer import new_tokenizer
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +80,7 @@ def test_a_latents_top_hands_excite_it_as_listed(model, betting, settings):
     sizes = settings.autoencoder.model_copy(update={"latents": 32, "steps": 20, "layers": [2]})
     (learned,) = learn_dictionaries(model, model, betting, sizes)
     top = learned.top_hands[learned.top_hands["latent"] < 4]
-    tokens = fit_tokenizer()(top["seen"].tolist())["input_ids"]
+    tokens = new_tokenizer()(top["seen"].tolist())["input_ids"]
     hands = Sequences(np.concatenate(tokens), np.cumsum([0, *map(len, tokens)]))
     latents = learned.autoencoder.latents(activations(model, Reading.at_ends(hands))[2])
     assert latents[np.arange(len(top)), top["latent"]] == pytest.approx(top["activation"], rel=1e-3)

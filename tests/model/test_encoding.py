@@ -1,15 +1,21 @@
+import os
+
 import numpy as np
 import pytest
+import torch
 from support.oracles import pokerkit_states
 from support.tables import rough_hands, written_hand
-from transformers import AutoTokenizer
+from transformers import AutoTokenizer, pipeline
 
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.core.project import REFERENCE_MODEL
+from pokerbeliefs.core.tensor_files import write_tensors
 from pokerbeliefs.hands.phh_writer import phh_fields
 from pokerbeliefs.hands.replay import replay
 from pokerbeliefs.model.encoding import encode, in_view, with_gaps
-from pokerbeliefs.model.tokenizer import check_tokenizer, fit_tokenizer
-from pokerbeliefs.model.vocabulary import FIRST_ACTION, FIRST_SEAT, TOKENS, to_text
+from pokerbeliefs.model.storage import save_model
+from pokerbeliefs.model.tokenizer import check_tokenizer, new_tokenizer
+from pokerbeliefs.model.vocabulary import EOS, FIRST_ACTION, FIRST_SEAT, TOKENS, to_text
 from pokerbeliefs.poker.events import BET_RAISE
 from pokerbeliefs.poker.situation import size_total
 
@@ -37,17 +43,37 @@ def test_the_saved_tokenizer_reads_binned_phh_as_the_encoder_does(model_folder, 
     hands = rough_hands(population, 200, seed=4)
     texts = [binned_text(fields) for fields in phh_fields(hands)]
     assert tokenizer(texts)["input_ids"] == encode(hands).sequences.to_arrow().to_pylist()
-    assert tokenizer.convert_ids_to_tokens(range(len(tokenizer))) == list(TOKENS)
+    assert tokenizer.convert_ids_to_tokens(range(len(tokenizer))) == [*TOKENS, "<UNK>"]
 
 
 @pytest.mark.parametrize("text", ["p11 f", "p1 cbr 300", "p1 Ax"])
-def test_an_unknown_word_is_an_error(text):
-    with pytest.raises(Exception, match="UNK"):
-        fit_tokenizer()(text)
+def test_a_mistyped_word_cannot_pass_as_a_token(text, model):
+    tokens = new_tokenizer()(text, return_tensors="pt")
+    with pytest.raises(IndexError):
+        model(**tokens)
+
+
+def test_what_a_pipeline_writes_is_read_back_as_the_same_tokens():
+    writer, prompt = pipeline("text-generation", str(REFERENCE_MODEL)), "<BOS> p1 AsKd p2 ???? p2"
+    options = {"max_new_tokens": 12, "do_sample": False}
+    (text,), (tokens,) = (writer(prompt, **options, return_tensors=flag) for flag in (None, True))
+    real = [token for token in tokens["generated_token_ids"] if token != EOS]
+    assert writer.tokenizer(text["generated_text"])["input_ids"] == real
+    assert writer.tokenizer.model_max_length == 192
+
+
+def test_saved_files_follow_the_umask(model, tmp_path):
+    before = os.umask(0o027)
+    try:
+        save_model(model, tmp_path)
+        write_tensors({"zero": torch.zeros(1)}, tmp_path / "probes.safetensors")
+    finally:
+        os.umask(before)
+    assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o640}
 
 
 def test_the_check_notices_a_tokenizer_that_disagrees(hands):
-    tokenizer, sequences = fit_tokenizer(), encode(hands[:5]).sequences
+    tokenizer, sequences = new_tokenizer(), encode(hands[:5]).sequences
     check_tokenizer(tokenizer, sequences, "shard")
     tokenizer.add_tokens(["p1 "])
     with pytest.raises(InputError, match="disagree"):

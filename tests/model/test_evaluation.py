@@ -32,7 +32,8 @@ def test_losses_and_the_gap_of_a_model_with_known_odds(model, hands, population)
     blind = predict_actions("action_counts", hands[1000:2500], hands[2500:], [hands[:300]])
     fixed = model_with_fixed_odds(model, {"f": 0.25, "cc": 0.25, "cbr": 0.25, "db": 0.25})
     rows = select(
-        pd.DataFrame(evaluation.evaluate(fixed, hands[:300], blind, population, 10)), variant="all"
+        pd.DataFrame(evaluation.evaluate(fixed, hands[:300], blind, population, 10, 192)),
+        variant="all",
     )
     loss = select(rows, metric="log_loss").set_index("features")["value"]
     assert loss["floor"] < loss["blind"] < np.log(3) < loss["trained"] == pytest.approx(np.log(4))

@@ -8,9 +8,11 @@ from pokerbeliefs.config import load_settings
 from pokerbeliefs.core import devices
 from pokerbeliefs.interpret.autoencoder import fit_autoencoder
 from pokerbeliefs.interpret.lens import fit_lens, look_through
+from pokerbeliefs.interpret.patching import patch_hands
+from pokerbeliefs.interpret.settings import PatchingSettings
 from pokerbeliefs.model.curriculum import HandCurriculum
 from pokerbeliefs.model.encoding import encode
-from pokerbeliefs.model.network import new_learner
+from pokerbeliefs.model.network import Learner, new_learner
 from pokerbeliefs.model.residual import Reading, read_all
 from pokerbeliefs.model.trainer import train
 from pokerbeliefs.probes.fitting import Problem, fit_probes
@@ -92,3 +94,32 @@ def test_the_lens_in_bfloat16(in_both_precisions, model, hands, settings):
         lambda: look_through(model, fit_lens(model, *fitted_on), layers)
     )
     assert np.abs(np.exp(rounded) - np.exp(exact)).sum(axis=2).mean() < 0.05
+
+
+def test_a_compiled_model_leaves_attention_free_to_be_flash_attention(model):
+    """FlashAttention takes no mask, only a flag."""
+    calls = []
+
+    def note_attention(graph, _inputs):
+        calls.extend(
+            n.kwargs for n in graph.graph.nodes if "dot_product_attention" in str(n.target)
+        )
+        return graph
+
+    tokens = torch.randint(80, (3, 9))
+    compiled = torch.compile(Learner(model), backend=note_attention, dynamic=True)
+    torch.testing.assert_close(compiled(tokens), model(tokens).logits)
+    assert [(call["attn_mask"], call["is_causal"]) for call in calls] == [(None, True)] * 2
+
+
+def test_patching_is_the_same_whatever_precision_activations_are_read_in(
+    model, betting, monkeypatch
+):
+    def closed():
+        return [
+            row["value"] for row in patch_hands(model, betting, PatchingSettings(seed=0, pairs=10))
+        ]
+
+    exact = closed()
+    monkeypatch.setattr(devices, "has_fast_bfloat16", lambda _: True)
+    assert closed() == exact

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 import torch
@@ -9,8 +11,10 @@ from pokerbeliefs.model.batches import Batch
 from pokerbeliefs.model.curriculum import HandCurriculum
 from pokerbeliefs.model.encoding import encode
 from pokerbeliefs.model.gradients import mean_loss, set_gradients
+from pokerbeliefs.model.kept import KeptTrainings
 from pokerbeliefs.model.muon import Muon
 from pokerbeliefs.model.network import new_learner, untrained_twin
+from pokerbeliefs.model.record import Series, read_record
 from pokerbeliefs.model.sequences import write_sequences
 from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.model.training_job import TrainingJob, run_training
@@ -33,15 +37,14 @@ def sequences(hands):
 def job(sequences, tmp_path):
     write_sequences([sequences], tmp_path / "tokens.parquet")
 
-    def named(name, recipe):
+    def named(name, recipe, processes=1):
         return TrainingJob(
-            name=name,
+            run=tmp_path / name,
             recipe=recipe,
             shards=[tmp_path / "tokens.parquet"],
-            device="cpu",
-            model_folder=tmp_path / name / "trained",
-            history_file=tmp_path / name / "history.parquet",
-            checkpoints=tmp_path / name / "checkpoints",
+            train_on="simulated",
+            source=Series(game={}, seed=1, count=1200),
+            devices=["cpu"] * processes,
         )
 
     return named
@@ -125,7 +128,7 @@ def test_a_run_broken_off_while_saving_resumes_to_the_same_weights(
     with caplog.at_level("INFO"):
         run_training(broken)
     assert "Resuming from step 5" in caplog.text
-    assert torch.equal(*(weights(load_model(j.model_folder)) for j in (unbroken, broken)))
+    assert torch.equal(*(weights(load_model(j.run / "trained")) for j in (unbroken, broken)))
 
 
 @pytest.mark.parametrize("change", ["settings", "data", "code"])
@@ -137,27 +140,74 @@ def test_a_checkpoint_of_anything_else_is_never_resumed(
     if change == "data":
         write_sequences([sequences[::-1]], second.shards[0])
     if change == "code":
-        monkeypatch.setattr("pokerbeliefs.model.training_job.code_fingerprint", lambda _: "edited")
+        monkeypatch.setattr("pokerbeliefs.model.training_job.code_fingerprint", lambda *_: "edited")
     with caplog.at_level("INFO"):
         run_training(second)
         assert "Resuming" not in caplog.text
+        assert "Restored" not in caplog.text
         run_training(second)
-        assert "Resuming" in caplog.text
+        assert f"Restored from {second.run}/kept/002/trained" in caplog.text
+    assert (second.run / "kept/001/trained/model.safetensors").exists()
+
+
+def test_a_training_begun_afresh_passes_over_one_with_its_key(job, caplog):
+    run_training(again := job("run", recipe()))
+    KeptTrainings(again.run).begin_afresh()
+    with caplog.at_level("INFO"):
+        run_training(again)
+    assert "Restored" not in caplog.text
+    assert (again.run / "checkpoints").resolve() == again.run / "kept/002/checkpoints"
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-100], lambda data: data[:9000] + bytes(500) + data[9500:]]
+)
+def test_a_damaged_state_to_resume_from_is_named(job, damage):
+    run_training(broken := job("run", recipe()))
+    shutil.rmtree(broken.run / "kept/001/trained")
+    state = broken.run / "kept/001/checkpoints/resume.pt"
+    state.write_bytes(damage(state.read_bytes()))
+    with pytest.raises(InputError, match=f"{state} is damaged"):
+        run_training(broken)
+
+
+def test_progress_is_saved_by_the_clock_between_far_checkpoints(sequences, tmp_path, monkeypatch):
+    chosen, saved = recipe(checkpoint_every=1000), []
+    monkeypatch.setattr(trainer, "_MOST_SECONDS_UNSAVED", 0)
+    monkeypatch.setattr(trainer, "save_state", lambda *state: saved.append(state[-1].step))
+    learner, curriculum = start(sequences, chosen)
+    trainer.train(learner, curriculum, chosen.training, 0, checkpoints.Checkpoints(tmp_path))
+    assert saved == list(range(1, curriculum.steps + 1))
+
+
+def test_a_record_holds_the_hands_of_the_starting_model_and_lapses_with_its_weights(job):
+    run_training(first := job("first", recipe()))
+    second = job("second", recipe({"pretrained": str(first.run / "trained")}))
+    second.source = Series(game={}, seed=2, count=9)
+    run_training(second)
+    record = read_record(second.run / "trained")
+    assert [(series.seed, series.count) for series in record.simulated] == [(2, 9), (1, 1200)]
+    assert (record.training_hands, read_record(second.run / "checkpoints/step-0000005").step) == (
+        1140,
+        5,
+    )
+    shutil.copy(first.run / "trained/model.safetensors", second.run / "trained")
+    assert read_record(second.run / "trained") is None
 
 
 def test_a_loss_of_nan_stops_training_and_saves_no_model(job):
     diverging = job("run", recipe(learning_rate=1e30))
     with pytest.raises(InputError, match="the loss is nan at step"):
         run_training(diverging)
-    assert not diverging.model_folder.exists()
+    assert not (diverging.run / "trained").exists()
 
 
 @pytest.mark.slow
 def test_two_processes_match_one(job):
-    alone, shared = job("alone", recipe()), job("shared", recipe())
+    alone, shared = job("alone", recipe()), job("shared", recipe(), processes=2)
     run_training(alone)
-    run_training(shared, processes=2)
-    one, two = (load_model(j.model_folder) for j in (alone, shared))
+    run_training(shared)
+    one, two = (load_model(j.run / "trained") for j in (alone, shared))
     moved = (weights(one) - weights(untrained_twin(one))).norm()
     assert (weights(one) - weights(two)).norm() < 0.01 * moved
 
@@ -165,5 +215,5 @@ def test_two_processes_match_one(job):
 def test_fine_tuning_starts_from_the_whole_of_one_of_our_models(model, model_folder):
     shape = model.config.pokerbeliefs_start["settings"] | {"pretrained": str(model_folder)}
     assert torch.equal(weights(new_learner(recipe(shape).model, 7).folded()), weights(model))
-    with pytest.raises(InputError, match="has n_layer 2; the config, 3"):
-        new_learner(recipe(shape | {"layers": 3}).model, 7)
+    with pytest.raises(InputError, match="has layers 2; the config, 3"):
+        new_learner(recipe(shape).model.model_copy(update={"layers": 3}), 7)

@@ -1,16 +1,21 @@
 import pytest
 
+from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.metrics import metrics_table
+from pokerbeliefs.core.project import REFERENCE_MODEL
 from pokerbeliefs.report.assets_folder import read_asset
 from pokerbeliefs.report.catalogue import FIGURES
 from pokerbeliefs.report.claims import judge_claims
-from pokerbeliefs.report.report_page import Experiment, write_report
+from pokerbeliefs.report.report_page import Experiment, ModelFacts, write_report
 
 MARKUP = '</script><img src=x onerror="console.error(1)"><b id="injected">'
+RANK = ["probes paper hand_rank_4"]
 
 
 def rank_scores(**by_features):
     """Each has a (value, half-width) for each seed. A lower percentile holds decoys."""
+    chance = [(0.25, 0)] * len(by_features["trained"])
+    by_features = dict.fromkeys(["tokens", "shuffled", "majority"], chance) | by_features
     rows = [
         {
             "features": name,
@@ -23,8 +28,9 @@ def rank_scores(**by_features):
         for seed, (value, reach) in enumerate(seeds)
     ]
     decoys = [row | {"variant": "percentile_30", "value": 0, "low": 0, "high": 0} for row in rows]
-    where = {"analysis": "probes", "site": "paper", "target": "hand_rank_4", "probe": "mlp"}
+    where = {"analysis": "probes", "site": "paper", "target": "hand_rank_4"}
     rows = [row | {"variant": "percentile_40"} for row in rows] + decoys
+    rows = [row | {"probe": probe} for row in rows for probe in ("linear", "mlp")]
     return metrics_table(rows, dataset="simulated", model="main", **where)
 
 
@@ -40,7 +46,7 @@ def rank_scores(**by_features):
 )
 def test_the_verdict_follows_the_stated_rule(ours, tokens, verdict):
     metrics = rank_scores(trained=ours, untrained=[(0.8, 0.01)] * len(ours), tokens=tokens)
-    (claim,) = judge_claims(metrics, "main")
+    claim, _ = judge_claims(metrics, "main", RANK)
     assert (claim.verdict, claim.seeds, claim.control_name) == (
         verdict,
         len(ours),
@@ -56,9 +62,21 @@ def test_an_edit_that_only_does_less_harm_than_a_random_one_is_not_shown():
         for name, value in {"trained": -0.1, "random": -0.3}.items()
     ]
     where = {"analysis": "steering", "target": "range_strength", "variant": "all"}
-    metrics = metrics_table(rows, dataset="simulated", model="main", metric="kl_closed", **where)
-    (claim,) = judge_claims(metrics, "main")
+    metrics = metrics_table(
+        rows, dataset="simulated", model="main", metric="kl_closed", seed=0, **where
+    )
+    (claim,) = judge_claims(metrics, "main", ["steering range_strength"])
     assert (claim.verdict, claim.control_name) == ("control is better", "no edit")
+
+
+@pytest.mark.parametrize("missing", ["trained", "untrained", "shuffled"])
+def test_a_claim_that_lacks_its_rows_or_a_control_is_an_error_unless_its_study_is_off(missing):
+    metrics = rank_scores(trained=[(0.9, 0.01)] * 2, untrained=[(0.99, 0.01)] * 2)
+    for lacking in (metrics["seed"] == 1, metrics["seed"] >= 0):
+        rest = metrics[~(lacking & (metrics["features"] == missing))]
+        with pytest.raises(InputError, match=f"needs one score of '{missing}' for each of 2 seeds"):
+            list(judge_claims(rest, "main", RANK))
+        assert not list(judge_claims(rest, "main", []))
 
 
 def test_every_figure_has_a_caption():
@@ -73,11 +91,12 @@ def test_names_with_html_stay_text_in_the_report(visit, tmp_path, width):
     metrics = metrics_table(
         scores + [row | {"analysis": "play", "dataset": MARKUP} for row in play]
     )
-    shape = {"n_layer": 1, "n_embd": 8}
-    experiment = Experiment(MARKUP, "main", shape, {"real_hands": {MARKUP: []}}, [MARKUP], {})
+    facts, settings = ModelFacts.of(REFERENCE_MODEL), {"real_hands": {MARKUP: []}}
+    facts.record.train_on = facts.record.unknown_start = MARKUP
+    experiment = Experiment(MARKUP, "main", facts, settings, RANK, [MARKUP], [MARKUP], [])
     write_report(experiment, metrics, [], [], tmp_path / "report.html")
     page = visit(tmp_path / "report.html", width)
     assert f"{MARKUP}, 9 hands" in page.inner_text("body")
     assert not page.locator("#injected, img").count()
-    assert page.inner_text(".verdict") == "shown"
+    assert page.locator(".verdict").first.inner_text() == "shown"
     assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from support import ROOT
+from support import FAULT_CASES, ROOT
 
 PROJECT_PARTS = ("Snakefile", "config", "envs", "profiles", "resources", "slurm", "src", "workflow")
 
@@ -50,10 +51,7 @@ class Lab:
 
     def run(self, *options, succeeds=True, **changes):
         """All that the terminal showed."""
-        process = self.start(*options, **changes)
-        shown, _ = process.communicate()
-        assert (process.returncode == 0) == succeeds, shown[-6000:]
-        return shown
+        return _shown_by(self.start(*options, **changes), succeeds)
 
     def stale(self, *options, **changes):
         """How many jobs of each rule a dry run would start."""
@@ -63,7 +61,7 @@ class Lab:
         return pd.read_csv(self.results / "metrics.csv")
 
     def copy(self, folder):
-        return Lab(shutil.copytree(self.folder, folder), self.project, self.base)
+        return Lab(shutil.copytree(self.folder, folder, symlinks=True), self.project, self.base)
 
     def reinstall(self):
         """Switch to a copy of the project with new times and another path, which may be edited."""
@@ -99,3 +97,56 @@ def wait_for(condition, process, seconds=900):
         assert time.monotonic() < deadline
         time.sleep(0.002)
     return found
+
+
+@dataclass
+class Desk:
+    """A user's folder, holding the fault cases, in which `pokerbeliefs run` is typed."""
+
+    folder: Path
+    project: Path = ROOT
+
+    @staticmethod
+    def new(folder):
+        return Desk(shutil.copytree(FAULT_CASES, folder))
+
+    def copy(self, folder):
+        return Desk(shutil.copytree(self.folder, folder, symlinks=True))
+
+    def start(self, words, **variables):
+        """`tiny.yaml` and `small.yaml` come first, and the results are `tiny`'s by default."""
+        overlays = "--configfile tiny.yaml small.yaml name_tiny.yaml"
+        return subprocess.Popen(
+            [
+                Path(sys.executable).with_name("pokerbeliefs"),
+                "run",
+                "-c2",
+                *shlex.split(f"{overlays} {words}"),
+            ],
+            cwd=self.folder,
+            env=os.environ | {"PYTHONPATH": str(self.project / "src")} | variables,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+
+    def run(self, words="", succeeds=True, **variables):
+        return _shown_by(self.start(words, **variables), succeeds)
+
+    def stale(self, words=""):
+        return planned_jobs(self.run(f"{words} -n"))
+
+    def metrics(self, name="tiny"):
+        return pd.read_csv(self.folder / "results" / name / "metrics.csv")
+
+    def read(self, file):
+        return (self.folder / file).read_bytes()
+
+    reinstall, edit = Lab.reinstall, Lab.edit
+
+
+def _shown_by(process, succeeds):
+    shown, _ = process.communicate()
+    assert (process.returncode == 0) == succeeds, shown[-6000:]
+    return shown

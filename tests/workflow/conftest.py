@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 from support import ROOT
-from support.workflow import Lab
+from support.workflow import Desk, Lab
 
 
 @pytest.fixture(scope="session")
@@ -24,3 +24,21 @@ def lab(finished, tmp_path):
 @pytest.fixture
 def empty_lab(tmp_path):
     return Lab(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def used_desk(tmp_path_factory):
+    desk = Desk.new(tmp_path_factory.mktemp("used") / "desk")
+    desk.run()
+    return desk
+
+
+@pytest.fixture
+def desk(used_desk, tmp_path):
+    """After one whole run of `tiny`, with its studies and probes off."""
+    return used_desk.copy(tmp_path / "desk")
+
+
+@pytest.fixture
+def empty_desk(tmp_path):
+    return Desk.new(tmp_path / "desk")

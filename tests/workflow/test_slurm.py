@@ -43,29 +43,48 @@ def jobs_known():
     return jobs
 
 
-def test_smoke_runs_on_slurm_and_cancelled_training_resumes(slurm, empty_lab):
-    process = empty_lab.start(
-        *("--profile", ROOT / "slurm", *PROMPTLY, "--quiet", "rules"),
-        slurm={"cpu_partition": "cpu", "gpu_partition": "gpu"},
-        examples={"epochs": 8},
-    )
+def on_slurm(lab, *options, **changes):
+    partitions = {"cpu_partition": "cpu", "gpu_partition": "gpu"} | changes.pop("slurm", {})
+    profile = "--profile", ROOT / "slurm", *PROMPTLY, "--quiet", "rules"
+    return lab.start(*options, *profile, slurm=partitions, **changes)
+
+
+def jobs_until_the_end(process):
+    jobs = {}
     try:
-        wait_for((empty_lab.results / "models/main-seed0/checkpoints/resume.pt").exists, process)
-        jobs = jobs_known()
-        (training,) = (number for number, job in jobs.items() if job["rule"] == "train")
-        subprocess.run(["scancel", str(training)], check=True)
         while process.poll() is None:
             jobs |= jobs_known()
             time.sleep(2)
     finally:
         process.kill()
+    return jobs | jobs_known()
+
+
+def test_smoke_runs_on_slurm_and_cancelled_training_resumes(slurm, empty_lab):
+    process = on_slurm(empty_lab, examples={"epochs": 8}, device="cpu", slurm={"max_minutes": 30})
+    wait_for((empty_lab.results / "models/main-seed0/checkpoints/resume.pt").exists, process)
+    jobs = jobs_known()
+    (training,) = (number for number, job in jobs.items() if job["rule"] == "train")
+    subprocess.run(["scancel", str(training)], check=True)
+    jobs |= jobs_until_the_end(process)
     assert process.wait() == 0, process.stdout.read()[-6000:]
 
     assert (empty_lab.results / "figures" / "map_umap.png").exists()
     assert "Resuming from step" in (empty_lab.results / "logs/train/main-seed0.log").read_text()
     first, second = (job for _, job in sorted(jobs.items()) if job["rule"] == "train")
-    assert (second["mb"], second["minutes"]) == (2 * first["mb"], 2 * first["minutes"])
-    assert all(job["partition"] == ("gpu" if job["gpu"] else "cpu") for job in jobs.values())
-    on_gpu = {job["rule"] for job in jobs.values() if job["gpu"]}
-    assert {"train", "activations", "probe"} <= on_gpu
-    assert not {"simulate", "observe", "flatten"} & on_gpu
+    assert (second["mb"], first["minutes"], second["minutes"]) == (2 * first["mb"], 20, 30)
+    assert not any(job["gpu"] or job["partition"] != "cpu" for job in jobs.values())
+    assert empty_lab.stale(examples={"epochs": 8}) == {}
+
+
+def test_training_gets_a_gpu_and_further_attempts_and_says_if_torch_cannot_see_it(slurm, empty_lab):
+    """The sandbox's GPU is only a name. Twice the estimate of 0.6 minutes needs a second job."""
+    model = "results/smoke/models/main-seed0/trained"
+    process = on_slurm(
+        empty_lab, model, "--retries=0", examples={"epochs": 25}, slurm={"max_minutes": 1}
+    )
+    jobs = jobs_until_the_end(process).values()
+    assert process.wait() != 0
+    assert "granted a GPU, but torch sees no GPU" in process.stdout.read()
+    assert {job["rule"] for job in jobs if job["gpu"]} == {"train"}
+    assert [job["partition"] for job in jobs if job["gpu"]] == ["gpu"] * 2

@@ -1,5 +1,7 @@
+import hashlib
 import json
 import re
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -7,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.image import imread
+from support import ROOT
 from support.workflow import Lab, planned_jobs
 
 from pokerbeliefs.core.metrics import select
@@ -118,12 +121,18 @@ def test_each_figure_is_a_picture_and_a_pdf(finished):
 def test_provenance_records_config_seeds_versions_and_device(finished):
     config, receipt = (
         json.loads((finished.results / "provenance" / f"{name}.json").read_text())
-        for name in ("config", "train-main-seed0")
+        for name in ("config", "models/main-seed0/trained")
     )
     assert (config["model"]["width"], config["seeds"], config["hands"]["seed"]) == (32, [0], 0)
     assert receipt["settings"]["recipe"]["model"] == config["model"]
     assert receipt["packages"]["torch"].startswith("2.")
     assert receipt["device"]
+    head = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
+    assert receipt["commit"].removesuffix("-dirty") == head
+    weights = (finished.results / "models/main-seed0/trained/model.safetensors").read_bytes()
+    report = (finished.results / "report.html").read_text()
+    assert hashlib.sha256(weights).hexdigest() in report
+    assert "learned from 2,850 simulated hands" in report
 
 
 def test_a_wrong_setting_stops_the_run_before_any_job(empty_lab):
@@ -148,11 +157,13 @@ def test_the_paper_config_dry_runs_and_says_how_much_disk_it_needs(tmp_path):
 
 
 def test_memory_and_time_requests_follow_the_configs_sizes(tmp_path):
-    def requests(base):
-        shown = Lab(tmp_path, base=base).run(f"results/{base}/models/main-seed0/trained", "-n")
+    def requests(base, **changes):
+        model = f"results/{base}/models/main-seed0/trained"
+        shown = Lab(tmp_path, base=base).run(model, "-n", **changes)
         resources = shown.partition("rule train:")[2]
         return [int(re.search(rf"\b{name}=(\d+)", resources)[1]) for name in ("mem_mb", "runtime")]
 
     (small_mb, small_minutes), (large_mb, large_minutes) = requests("smoke"), requests("paper")
     assert large_mb > 2 * small_mb
-    assert large_minutes > 20 * small_minutes
+    assert 20 * small_minutes < large_minutes < 24 * 60
+    assert requests("paper", slurm={"max_minutes": 240})[1] == 240

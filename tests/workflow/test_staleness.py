@@ -60,7 +60,7 @@ def test_an_edit_to_the_agents_reruns_everything_from_the_hands_on(lab):
     lab.reinstall()
     lab.edit(AGENTS, "_TREMBLE = 0.002", "_TREMBLE = 0.003")
     everything = lab.stale("--forceall")
-    untouched = {"import_hands", "thin_hands", "toy", "figure_toy_beliefs"}
+    untouched = {"import_hands", "toy", "figure_toy_beliefs"}
     jobs = lab.stale()
     assert set(jobs) == set(everything) - untouched
     assert jobs["simulate"] == everything["simulate"]
@@ -69,7 +69,7 @@ def test_an_edit_to_the_agents_reruns_everything_from_the_hands_on(lab):
 def test_more_hands_add_shards_and_keep_the_whole_old_ones(lab):
     jobs = lab.stale(hands={"model": 6000})
     assert (jobs["simulate"], jobs["encode"], jobs["train"]) == (2, 2, 1)
-    assert "probe_sets" not in jobs
+    assert "observe" not in jobs
 
 
 def test_a_setting_is_noticed_without_the_snakemake_folder_even_for_one_figure(lab):
@@ -97,7 +97,7 @@ def test_a_real_hand_file_reruns_what_read_it(lab, change):
     else:
         file.unlink()
     jobs = lab.stale()
-    assert (jobs["import_hands"], jobs["probe_sets"], jobs["activations"]) == (1, 1, 1)
+    assert (jobs["import_hands"], jobs["probe_sets"], jobs["activations"]) == (1, 5, 5)
     assert {"evaluate", "probe", "metrics"} <= set(jobs)
     assert not set(jobs) & (EARLY | {"observe", "flatten"})
 

@@ -75,6 +75,7 @@ def test_real_hands_fine_tune_a_model_and_what_cannot_be_scored_is_stated(
     assert "Left out: Beliefs" in summary
     assert "Left out: Steering" in summary
     assert "no test hand has known cards" in summary
+    assert "spent: 5 of 5 hands read; 5 are not scored" in summary
     assert select(empty_lab.metrics(), dataset="hidden", analysis="probes").empty
 
 

@@ -4,10 +4,17 @@ BASELINE_TEST_HANDS = max(
 )
 
 
+def baseline_hands(wildcards):
+    """On real hands a model of real hands faces trees that were fitted on the same ones."""
+    if settings.train_on != SIMULATED and wildcards.dataset != SIMULATED:
+        return {"trained_on": rules.split_hands.output.model}
+    count = settings.evaluation.baseline_hands
+    return split_files([("fit", count), ("validation", count)])
+
+
 rule baseline:
     input:
-        fit=simulated_files("fit", settings.evaluation.baseline_hands),
-        validation=simulated_files("validation", settings.evaluation.baseline_hands),
+        unpack(baseline_hands),
         test=lambda w: test_files(w.dataset, BASELINE_TEST_HANDS),
     output:
         baseline_file("{dataset}", "{baseline,present_state|action_counts}"),

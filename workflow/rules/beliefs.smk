@@ -1,7 +1,4 @@
-# The observer inverts the simulator's policy, which a model of real hands never learned.
-WITH_BELIEFS = (
-    settings.studies.poker and settings.studies.beliefs and settings.train_on == SIMULATED
-)
+WITH_BELIEFS = settings.studies.poker and settings.studies.beliefs and LEARNED_THE_POLICY
 OBSERVED = {split: min(n, getattr(settings.hands, split)) for split, n in settings.beliefs.hands}
 BELIEF_ROWS = 25 * sum(OBSERVED.values())
 BELIEF_MB = 2 * stream_mb(BELIEF_ROWS) + BELIEF_ROWS / 400

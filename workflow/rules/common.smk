@@ -5,6 +5,7 @@ import re
 
 import pokerbeliefs
 from pokerbeliefs.core.fingerprint import digest
+from pokerbeliefs.core.contents import content_digest
 
 OUT = f"results/{settings.name}"
 ENV = "../../envs/environment.yaml"
@@ -18,7 +19,23 @@ SUBJECTS = {run: (run, None) for run in RUNS} | {
     f"{run}-step{step}": (run, step) for run in RUNS for step in settings.probed_steps
 }
 LEAD = next(iter(RUNS))  # The run that figures of a single model show.
+# All models are scored on the hands that fit the shortest context.
 CONTEXT = min(recipe.model.context for _, recipe in RUNS.values())
+
+ADOPTED = settings.adopted_record()
+# The observer and the edits ask the simulator's policy, which a model of real hands never learned.
+LEARNED_THE_POLICY = settings.train_on == SIMULATED and (
+    ADOPTED is None or ADOPTED.game is not None
+)
+# The folders whose training hands this experiment's models have seen as well.
+SOURCE_MODELS = sorted(
+    {
+        Path(source)
+        for _, recipe in RUNS.values()
+        for source in (settings.trained_model, recipe.model.pretrained)
+        if source and Path(source).is_dir()
+    }
+)
 
 
 def refuse(reason):
@@ -131,8 +148,6 @@ def manifest(files):
     return digest("".join(f"{file} {stat.st_size} {stat.st_mtime_ns}\n" for file, stat in stats))
 
 
-def folder_manifest(folder):
+def folder_digest(folder):
     """None unless `folder` is one on disk, and not, say, a name on the Hub."""
-    if folder is None or not Path(folder).is_dir():
-        return None
-    return manifest(sorted(file for file in Path(folder).iterdir() if file.is_file()))
+    return content_digest(Path(folder)) if folder and Path(folder).is_dir() else None

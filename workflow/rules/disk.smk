@@ -15,7 +15,7 @@ def model_bytes(recipe):
     examples, copies = recipe.examples, 2
     if settings.trained_model is None:
         steps = settings.hands.model * examples.epochs / examples.batch_size / examples.accumulation
-        copies += 5 + steps // recipe.training.checkpoint_every + len(settings.probed_steps)
+        copies += 6 + steps // recipe.training.checkpoint_every + len(settings.probed_steps)
     return 4 * weights_of(recipe.model) * copies
 
 

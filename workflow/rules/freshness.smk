@@ -1,56 +1,84 @@
 # Rerun exactly what is stale.
 #
-# A job's fingerprint is a hash of its params, its list of inputs, and its script with the library
-# code that the script reaches. A job that succeeds leaves its fingerprint under `provenance/`. If
-# that differs from the present one, the job gets an extra input that is newer than any output.
-# Nothing here depends on what `.snakemake/` remembers, and a dry run changes no result.
+# A job that succeeds leaves a receipt for each output under `provenance/`: its params, its code,
+# and hashes of its inputs and of the output itself. The job is stale unless all of that still
+# holds. Nothing here depends on what `.snakemake/` remembers, and a dry run changes no result.
 
 import json
 import time
+from datetime import UTC, datetime
+from functools import cache
 
-from pydantic_core import to_jsonable_python
-
-from pokerbeliefs.core.fingerprint import code_fingerprint, digest
+from pokerbeliefs.core.project import commit
+from pokerbeliefs.core.receipts import Order, Receipts
+from pokerbeliefs.core.rule_code import plain, rule_digests
 
 # These do not change what a job computes.
 UNWATCHED_PARAMS = {"device", "processes", "caption"}
 
-NOW = Path(f".snakemake/now/{settings.name}")
-if workflow.is_main_process:
-    NOW.parent.mkdir(parents=True, exist_ok=True)
-    NOW.write_text(str(time.time_ns()))
+RECEIPTS = Receipts(Path(OUT))
+STALE_BECAUSE = {}
 
 
-def watch(step):
-    inputs, params = list(step.input), dict(step.params.items())
-    code = code_fingerprint(Path(str(step.basedir)) / step.script)
-
-    def receipt(wildcards):
-        def resolved(item):
-            return item(wildcards) if callable(item) else item
-
-        watched = {k: resolved(v) for k, v in params.items() if k not in UNWATCHED_PARAMS}
-        # Paths are cut to the results tree, so that it can be renamed or moved.
-        files = json.dumps([resolved(item) for item in inputs]).replace(f"{OUT}/", "")
-        facts = {"settings": to_jsonable_python(watched), "code": code}
-        job = "-".join([step.name, *(value for _, value in sorted(wildcards.items()))])
-        fingerprint = digest(json.dumps(facts, sort_keys=True) + files)
-        return {"file": f"{OUT}/provenance/{job}.json", "fingerprint": fingerprint} | facts
-
-    def now_if_stale(wildcards):
-        wanted = receipt(wildcards)
-        kept = Path(wanted["file"])
-        if kept.exists() and json.loads(kept.read_text())["fingerprint"] == wanted["fingerprint"]:
-            return []
-        return str(NOW)
-
-    step.set_input(now=now_if_stale)
-    step.set_params(receipt=receipt)
+def code_of(step):
+    return rule_digests(step, workflow.get_rule_source)
 
 
-for scripted in workflow.rules:
-    if scripted.script:
-        watch(scripted)
+code_when_planned = cache(code_of)
+
+
+def order_of(job):
+    named = dict(job.params.items())
+    unnamed = [value for value in job.params if all(value is not each for each in named.values())]
+    watched = {key: value for key, value in named.items() if key not in UNWATCHED_PARAMS}
+    watched |= {"unnamed": unnamed} if unnamed else {}
+    inputs = [Path(file) for file in job.input if not file.is_ancient]
+    return Order(job.name, plain(watched), code_when_planned(job.rule), inputs)
+
+
+@staleness_test
+def receipts_are_out_of_date(job):
+    if job.rule.norun:
+        return False
+    order = order_of(job)
+    reasons = (RECEIPTS.why_stale(Path(file), order) for file in job.output)
+    STALE_BECAUSE[job] = next(filter(None, reasons), [])
+    return bool(STALE_BECAUSE[job])
+
+
+def leaving_receipts(step, run):
+    def run_and_sign(inputs, output, params, wildcards, threads, resources, log, *rest):
+        job = next(
+            j for j in workflow.dag.jobs if j.rule is step and [*j.wildcards] == [*wildcards]
+        )
+        outputs, start = [Path(file) for file in output], time.monotonic()
+        usage = Path(f"{log[0]}.usage") if log else None  # See scripts/job.py.
+        RECEIPTS.withdraw(outputs)
+        receipt = RECEIPTS.describe(order_of(job))
+        run(inputs, output, params, wildcards, threads, resources, log, *rest)
+        if usage and usage.exists():
+            receipt |= json.loads(usage.read_text())
+            usage.unlink()
+        receipt |= {
+            "job": " ".join([step.name, *wildcards]),
+            "commit": commit(),
+            "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+            "seconds": round(time.monotonic() - start, 1),
+            "threads": threads,
+        }
+        # If its code was edited meanwhile, nobody knows which version ran.
+        if code_of(step) == receipt["code"]:
+            RECEIPTS.issue(outputs, receipt)
+
+    run_and_sign.__wrapped__ = run
+    return run_and_sign
+
+
+@before_planning
+def make_every_rule_leave_receipts():
+    for step in workflow.rules:
+        if not step.norun:
+            step.run_func = leaving_receipts(step, step.run_func)
 
 
 onsuccess:

@@ -1,11 +1,26 @@
+from pokerbeliefs.config import recorded_game
 from pokerbeliefs.hands.phh_files import find_phh_files
+from pokerbeliefs.model.record import Series, read_record
 
 try:
     REAL_FILES = {name: find_phh_files(paths) for name, paths in settings.real_hands.items()}
 except InputError as error:
     refuse(f"real_hands: {error}")
 REAL_MANIFESTS = {name: manifest(files) for name, files in REAL_FILES.items()}
-SCORED_PART = "all" if settings.train_on == SIMULATED else "held_out"
+
+OWN_SERIES = None
+if settings.train_on == SIMULATED and settings.trained_model is None:
+    OWN_SERIES = Series(
+        game=settings.game.model_dump(mode="json"),
+        seed=settings.hands.seed,
+        count=settings.hands.model,
+    )
+
+
+def simulated_and_seen(_wildcards):
+    records = filter(None, map(read_record, SOURCE_MODELS))
+    series = [OWN_SERIES, *(each for record in records for each in record.simulated)]
+    return [(recorded_game(each.game), each.count, each.seed) for each in series if each]
 
 
 rule simulate:
@@ -45,22 +60,20 @@ rule import_hands:
 
 
 if settings.train_on != SIMULATED:
-    OTHER_REAL = [name for name in settings.real_hands if name != settings.train_on]
 
     rule split_hands:
         input:
-            own=f"{OUT}/hands/{settings.train_on}/all.parquet",
-            others=[f"{OUT}/hands/{name}/all.parquet" for name in OTHER_REAL],
+            hands=f"{OUT}/hands/{settings.train_on}/all.parquet",
         output:
             model=f"{OUT}/hands/{settings.train_on}/model-000.parquet",
-            own=f"{OUT}/hands/{settings.train_on}/held_out.parquet",
-            others=[f"{OUT}/hands/{name}/held_out.parquet" for name in OTHER_REAL],
+            identities=f"{OUT}/hands/{settings.train_on}/model-identities.npy",
+            held_out=f"{OUT}/hands/{settings.train_on}/held_out.parquet",
         log:
             f"{OUT}/logs/split_hands.log",
         conda:
             ENV
         resources:
-            **request(mb=10 * sum(map(megabytes, REAL_FILES.values()))),
+            **request(mb=10 * megabytes(REAL_FILES[settings.train_on])),
         params:
             test_share=settings.real_test_share,
         script:
@@ -69,17 +82,22 @@ if settings.train_on != SIMULATED:
 
 rule thin_hands:
     input:
-        hands=f"{OUT}/hands/{{real}}/{SCORED_PART}.parquet",
+        all=f"{OUT}/hands/{{real}}/all.parquet",
+        held_out=lambda w: rules.split_hands.output.held_out if w.real == settings.train_on else [],
+        seen=[] if settings.train_on == SIMULATED else rules.split_hands.output.identities,
     output:
-        f"{OUT}/hands/{{real}}/test.parquet",
+        hands=f"{OUT}/hands/{{real}}/test.parquet",
+        counts=f"{OUT}/hands/{{real}}/test-counts.parquet",
     log:
         f"{OUT}/logs/thin_hands/{{real}}.log",
     conda:
         ENV
     resources:
-        **request(mb=MB_A_HAND * settings.real_test_hands),
+        **request(mb=MB_A_HAND * settings.real_test_hands, minutes=settings.hands.model / 1e6),
     params:
         most=settings.real_test_hands,
+        simulated=simulated_and_seen,
+        models=lambda _: {str(folder): folder_digest(folder) for folder in SOURCE_MODELS},
     script:
         "../scripts/thin_hands.py"
 

@@ -2,7 +2,7 @@
 EDIT_TARGETS = [
     target
     for target in dict.fromkeys(settings.edits.targets)
-    if settings.train_on == SIMULATED and (WITH_BELIEFS or target != "range_strength")
+    if LEARNED_THE_POLICY and (WITH_BELIEFS or target != "range_strength")
 ]
 EDIT_STUDIES = ["steering", "erasure"] if EDIT_TARGETS else []
 INTERPRETED = [

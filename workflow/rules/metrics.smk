@@ -1,8 +1,11 @@
+from pokerbeliefs.report.cautions import cautions
+
 TOY_METRICS = [f"{OUT}/toy/{process}.parquet" for process in TOY_PROCESSES]
 ANALYSES = []
 LEFT_OUT = []
 if settings.studies.poker:
-    ANALYSES += [f"{OUT}/hands/{name}/counts.parquet" for name in settings.real_hands]
+    for counts in ("counts", "test-counts"):
+        ANALYSES += [f"{OUT}/hands/{name}/{counts}.parquet" for name in settings.real_hands]
     ANALYSES += [f"{OUT}/hands/{name}/play.parquet" for name in DATASETS]
     ANALYSES += evaluations(SUBJECTS) + probe_metrics(SUBJECTS, EXPERIMENTS)
     if settings.real_hands:
@@ -14,7 +17,7 @@ if WITH_BELIEFS:
         ANALYSES += [belief_file(subject, name) for name in ("behaviour", "additivity")]
         ANALYSES += decodings(subject)
 ANALYSES += [interpret_file(run, study) for run in RUNS for study in INTERPRETED]
-if settings.studies.poker and settings.train_on != SIMULATED:
+if settings.studies.poker and not LEARNED_THE_POLICY:
     if settings.studies.steering or settings.studies.erasure:
         LEFT_OUT.append("Steering and erasure: they too are scored against the agents' policy.")
 if settings.studies.toy:
@@ -34,5 +37,6 @@ rule metrics:
         ENV
     params:
         left_out=LEFT_OUT,
+        cautions=cautions(settings),
     script:
         "../scripts/metrics.py"

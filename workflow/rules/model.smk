@@ -5,10 +5,23 @@ else:
 TRAINING_HANDS = f"{OUT}/hands/{settings.train_on}/model-{{shard}}.parquet"
 
 
-# Snakemake deletes a job's outputs before it starts, and would take such a model with them.
-for source in (settings.trained_model, *(recipe.model.pretrained for _, recipe in RUNS.values())):
-    if source and Path(source).resolve().is_relative_to(Path(OUT, "models").resolve()):
-        refuse(f"name: this experiment would overwrite its own source model, {source}")
+rule check_context:
+    input:
+        hands=[] if settings.train_on == SIMULATED else expand(TRAINING_HANDS, shard="000"),
+    output:
+        f"{OUT}/hands/context.txt",
+    log:
+        f"{OUT}/logs/check_context.log",
+    priority: 2
+    conda:
+        ENV
+    resources:
+        **request(),
+    params:
+        game=settings.game,
+        context=CONTEXT,
+    script:
+        "../scripts/check_context.py"
 
 
 rule tokenizer:
@@ -48,9 +61,10 @@ if settings.trained_model is None:
     rule train:
         input:
             shards=expand(f"{OUT}/tokens/{{shard}}.parquet", shard=TRAINING_SHARDS),
-            tokenizer=ancient(f"{OUT}/tokenizer"),
+            real_hands=[] if settings.train_on == SIMULATED else rules.split_hands.output.identities,
+            checks=[ancient(f"{OUT}/tokenizer"), ancient(f"{OUT}/hands/context.txt")],
         output:
-            # Checkpoints are not declared, since Snakemake would delete them when a job fails.
+            # These are copies. `kept/` is not declared, so Snakemake never deletes it.
             trained=directory(f"{OUT}/models/{{run}}/trained"),
             untrained=directory(f"{OUT}/models/{{run}}/untrained"),
             history=f"{OUT}/models/{{run}}/history.parquet",
@@ -64,7 +78,9 @@ if settings.trained_model is None:
             **request(training_mb, training_minutes, GPUS * settings.training_processes),
         params:
             recipe=lambda w: RUNS[w.run][1],
-            start=lambda w: folder_manifest(RUNS[w.run][1].model.pretrained),
+            start=lambda w: folder_digest(RUNS[w.run][1].model.pretrained),
+            train_on=settings.train_on,
+            series=OWN_SERIES,
             device=settings.device,
             processes=settings.training_processes,
         script:
@@ -87,6 +103,8 @@ if settings.trained_model is None:
 else:
 
     rule adopt_model:
+        input:
+            check=ancient(f"{OUT}/hands/context.txt"),
         output:
             trained=directory(f"{OUT}/models/{{run}}/trained"),
             untrained=directory(f"{OUT}/models/{{run}}/untrained"),
@@ -98,8 +116,7 @@ else:
             **request(mb=model_mb()),
         params:
             folder=settings.trained_model,
-            files=folder_manifest(settings.trained_model),
-            context=CONTEXT,
+            files=folder_digest(settings.trained_model),
         script:
             "../scripts/adopt_model.py"
 
@@ -125,6 +142,7 @@ rule evaluate:
     params:
         evaluation=settings.evaluation,
         agents=settings.game.agents,
+        context=CONTEXT,
         examples=lambda w: RUNS[SUBJECTS[w.subject][0]][1].examples,
         real_names=list(settings.real_hands),
         labels=lambda w: subject_labels(w.subject),

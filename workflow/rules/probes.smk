@@ -1,4 +1,4 @@
-from pokerbeliefs.core.fingerprint import code_fingerprint
+from pokerbeliefs.core.fingerprint import code_digests
 from pokerbeliefs.probes.settings import split_target
 
 # From a site and a target's name to the target's entry in the config.
@@ -7,11 +7,21 @@ EXPERIMENTS = {
     for site, entries in settings.probes.targets.items()
     for entry in entries
 }
-USER_TARGET_FILES = [split_target(entry)[0] for entry in EXPERIMENTS.values()]
+for entry in EXPERIMENTS.values():
+    if file := split_target(entry)[0]:
+        try:
+            code_digests(file)
+        except SyntaxError as error:
+            refuse(f"probes.targets: {entry}: {error}")
 SPLITS = ("fit", "validation", "test")
 PROBE_ROWS = sum(
     most or 12 * getattr(settings.hands, split) for split, most in settings.probes.sets.most_rows
 )
+
+
+def user_code(wildcards):
+    file, name = split_target(EXPERIMENTS[wildcards.site, wildcards.target])
+    return code_digests(file, name) if file else {}
 
 
 rule probe_sets:
@@ -20,9 +30,9 @@ rule probe_sets:
         validation=lambda w: simulated_files("validation") if w.dataset == SIMULATED else [],
         test=lambda w: test_files(w.dataset),
     output:
-        [f"{OUT}/probes/sets/{{dataset}}/{site}/{name}.parquet" for site, name in EXPERIMENTS],
+        f"{OUT}/probes/sets/{{dataset}}/{{site}}/{{target}}.parquet",
     log:
-        f"{OUT}/logs/probe_sets/{{dataset}}.log",
+        f"{OUT}/logs/probe_sets/{{dataset}}/{{site}}-{{target}}.log",
     conda:
         ENV
     resources:
@@ -31,8 +41,8 @@ rule probe_sets:
             minutes=PROBE_ROWS * settings.probes.sets.rollouts / 2e7 + settings.hands.fit / 1e5,
         ),
     params:
-        experiments=[(site, entry) for (site, _), entry in EXPERIMENTS.items()],
-        user_code=[code_fingerprint(file) for file in USER_TARGET_FILES if file],
+        entry=lambda w: EXPERIMENTS[w.site, w.target],
+        user_code=user_code,
         sets=settings.probes.sets,
         context=CONTEXT,
     script:
@@ -41,20 +51,20 @@ rule probe_sets:
 
 rule activations:
     input:
-        sets=rules.probe_sets.output,
+        sets=[f"{OUT}/probes/sets/{name}/{{site}}/{{target}}.parquet" for name in DATASETS],
         trained=subject_model,
         untrained=untrained_model,
     output:
         [
-            directory(f"{OUT}/activations/{{subject}}/{{dataset}}/{site}/{name}")
-            for site, name in EXPERIMENTS
+            directory(f"{OUT}/activations/{{subject}}/{name}/{{site}}/{{target}}")
+            for name in DATASETS
         ],
     log:
-        f"{OUT}/logs/activations/{{subject}}/{{dataset}}.log",
+        f"{OUT}/logs/activations/{{subject}}/{{site}}-{{target}}.log",
     conda:
         ENV
     resources:
-        **request(model_mb(), reading_minutes(2 * PROBE_ROWS * len(EXPERIMENTS)), GPUS),
+        **request(model_mb(), reading_minutes(2 * PROBE_ROWS * len(DATASETS)), GPUS),
     params:
         device=settings.device,
     script:

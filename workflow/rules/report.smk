@@ -1,8 +1,20 @@
+from pokerbeliefs.core.project import PROJECT
 from pokerbeliefs.report.assets_folder import assets_fingerprint
 
 # The observer's odds are the true ones only for a model that learned from the agents.
 WITH_PAGES = WITH_BELIEFS and settings.pages.examples > 0
-WHERE_JOBS_RUN = {"device", "slurm", "training_processes"}
+UNREPORTED = dict.fromkeys(["device", "slurm", "training_processes"], True)
+if settings.trained_model is not None:  # Its recipe is in its own record, if anywhere.
+    UNREPORTED |= dict.fromkeys(["model", "examples", "training", "seeds"], True)
+    UNREPORTED |= {"hands": {"model"}}
+
+# What the claims may ask for: each study that is on, and each of its targets.
+RAN = list(INTERPRETED)
+if settings.studies.poker:
+    RAN += ["evaluation", *(f"probes {site} {target}" for site, target in EXPERIMENTS)]
+if WITH_BELIEFS:
+    RAN += ["beliefs", *(f"beliefs {target}" for target in settings.beliefs.targets)]
+RAN += [f"{study} {t}" for study in EDIT_STUDIES for t in EDIT_TARGETS if study in INTERPRETED]
 
 
 rule hand_pages:
@@ -45,10 +57,12 @@ rule report_page:
     conda:
         ENV
     params:
-        settings=settings.model_dump(mode="json", exclude=WHERE_JOBS_RUN),
+        settings=settings.model_dump(mode="json", exclude=UNREPORTED),
         model=RUNS[LEAD][0],
         left_out=LEFT_OUT,
+        cautions=cautions(settings),
+        ran=RAN,
         assets=assets_fingerprint("page.*", "report.*", "*.yaml"),
-        pluribus=digest(Path(workflow.basedir, "resources", "pluribus_play.csv").read_text()),
+        pluribus=digest((PROJECT / "resources" / "pluribus_play.csv").read_text()),
     script:
         "../scripts/report_page.py"

@@ -1,4 +1,5 @@
 from functools import partial
+from pathlib import Path
 
 from job import paths, running
 
@@ -8,13 +9,11 @@ from pokerbeliefs.probes.sampling import RowSampler
 from pokerbeliefs.probes.targets import find_target
 
 with running(snakemake) as (inputs, output, params):
-    experiments = [(site, find_target(entry)) for site, entry in params.experiments]
-    by_split = []
+    site, target, parts = snakemake.wildcards.site, find_target(params.entry), []
     for split in ("fit", "validation", "test"):
         if files := paths(inputs[split]):
-            sampler = RowSampler(
-                partial(read_in_chunks, *files), split, params.sets, params.context
+            hands = partial(read_in_chunks, *files)
+            parts.append(
+                RowSampler(hands, split, params.sets, params.context).probe_set(site, target)
             )
-            by_split.append(sampler.probe_sets(experiments))
-    for file, *parts in zip(paths(output), *by_split, strict=True):
-        write_probe_set(ProbeSet.concatenate(parts), file)
+    write_probe_set(ProbeSet.concatenate(parts), Path(output[0]))

@@ -1,8 +1,19 @@
 from pathlib import Path
 
-from job import running
+import numpy as np
+from job import paths, running
 
-from pokerbeliefs.hands.storage import read_evenly, write_hands
+from pokerbeliefs.core.metrics import METRICS, metrics_table
+from pokerbeliefs.hands.showdown_cards import DealtCards
+from pokerbeliefs.hands.storage import read_in_chunks
+from pokerbeliefs.hands.unseen import Seen, write_test_hands
+from pokerbeliefs.model.record import real_hands_seen
 
 with running(snakemake) as (inputs, output, params):
-    write_hands(read_evenly(Path(inputs.hands), params.most), Path(output[0]))
+    real = [*map(np.load, paths(inputs.seen)), *map(real_hands_seen, paths(params.models))]
+    seen = Seen(np.concatenate([np.zeros(0, np.uint64), *real]), params.simulated)
+    file, dealt = Path(inputs.held_out or inputs.all), DealtCards(read_in_chunks(Path(inputs.all)))
+    counts = write_test_hands(file, seen, dealt, params.most, Path(output.hands))
+    rows = [{"metric": metric, "value": count} for metric, count in counts.items()]
+    table = metrics_table(rows, analysis="import", dataset=snakemake.wildcards.real)
+    METRICS.write(table, Path(output.counts))

@@ -8,13 +8,12 @@ from pokerbeliefs.model.training_job import TrainingJob, run_training
 
 with running(snakemake) as (inputs, output, params):
     job = TrainingJob(
-        name=snakemake.wildcards.run,
+        run=Path(output.trained).parent,
         recipe=params.recipe,
         shards=paths(inputs.shards),
-        device=params.device,
-        model_folder=output.trained,
-        history_file=output.history,
-        checkpoints=Path(output.trained).with_name("checkpoints"),
+        train_on=params.train_on,
+        source=params.series or Path(inputs.real_hands),
+        devices=list(map(str, params.devices)),
     )
-    run_training(job, params.processes)
-    save_model(untrained_twin(load_model(job.model_folder)), Path(output.untrained))
+    run_training(job)
+    save_model(untrained_twin(load_model(output.trained)), Path(output.untrained))

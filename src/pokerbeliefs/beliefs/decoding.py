@@ -62,7 +62,8 @@ def decode_beliefs(
     probe_set = ProbeSet(table, labels, watched.inputs(rows), watched.action_counts(rows))
     data = Extracted(probe_set, *stream.at(rows))
     results = run_experiment({"simulated": data}, settings, device, _LINEUP)
-
+    if not results.fitted:
+        return results, pd.DataFrame()
     if target == "range_169":
         story = choose_story(watched, rows)
         return results, range_story(watched, rows[story], results.decode(data, story))

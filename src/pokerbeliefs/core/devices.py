@@ -1,17 +1,30 @@
 """Where torch computes, and in what precision."""
 
+from collections.abc import Sequence
+
 import torch
 
 from pokerbeliefs.core.errors import InputError
 
 
-def choose_device(name: str) -> torch.device:
-    """`cpu`, `cuda`, or `auto` for a GPU when there is one."""
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    if name == "cuda" and not torch.cuda.is_available():
-        raise InputError("device: cuda is asked for, but torch finds no GPU")
-    return torch.device(name)
+def choose_devices(name: str, gpus: Sequence[int], processes: int = 1) -> list[torch.device]:
+    """A device for each process, given the `device` setting and the GPUs that were granted."""
+    if name == "cpu" or (name == "auto" and not gpus):
+        return [torch.device("cpu")] * processes
+    if not torch.cuda.is_available():
+        asked = "this job was granted a GPU" if gpus else "cuda is asked for"
+        if torch.version.cuda or torch.version.hip:
+            cause = "the driver may be missing, or too old for this torch"
+        else:
+            cause = f"torch {torch.__version__} is a build without CUDA"
+        raise InputError(
+            f"device: {asked}, but torch sees no GPU: {cause}. Mend that, or set `device: cpu`"
+        )
+    gpus = gpus or range(torch.cuda.device_count())
+    if len(gpus) < processes:
+        raise InputError(f"training_processes: {processes} need a GPU each; there are {len(gpus)}")
+    torch.cuda.set_device(gpus[0])
+    return [torch.device("cuda", gpu) for gpu in gpus[:processes]]
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

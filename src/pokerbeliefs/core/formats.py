@@ -5,6 +5,6 @@ from pathlib import Path
 from pokerbeliefs.core.errors import InputError
 
 
-def require_format(path: Path, found: str | None, needed: str) -> None:
-    if found != needed:
-        raise InputError(f"{path} has format {found}, where {needed} is needed")
+def require_format(path: Path, found: str | None, *readable: str) -> None:
+    if found not in readable:
+        raise InputError(f"{path} has format {found}, where {' or '.join(readable)} is needed")

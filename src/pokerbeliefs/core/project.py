@@ -1,5 +1,10 @@
-"""Where the Snakefile, the configs and the reference model are."""
+"""Where the Snakefile, the configs and the reference model are, and which commit they are."""
 
+import json
+import shutil
+import subprocess
+from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
@@ -8,3 +13,20 @@ PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.
 """Inside the package when it comes from a wheel; otherwise the root of the checkout."""
 
 REFERENCE_MODEL = PROJECT / "resources" / "reference"
+
+
+@cache
+def commit() -> str | None:
+    """Of a checkout, with `-dirty` if it has been edited; or of an install from a git URL."""
+    if (PROJECT / ".git").exists() and shutil.which("git"):
+        describe = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+        return subprocess.run(describe, cwd=PROJECT, capture_output=True, text=True).stdout.strip()
+    for installed in metadata.distributions(name="pokerbeliefs"):
+        origin = json.loads(installed.read_text("direct_url.json") or "{}")
+        return origin.get("vcs_info", {}).get("commit_id")
+    return None
+
+
+def expanded(path: Path | str) -> Path:
+    """A path from a config, in which `{project}` and `~` stand for folders."""
+    return Path(str(path).replace("{project}", str(PROJECT))).expanduser()

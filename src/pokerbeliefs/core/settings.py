@@ -8,14 +8,16 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 class Section(BaseModel):
     """A part of the config. Fields have no defaults: those live in `config/config.yaml`."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
 
 
 def _read_number(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("should be a number")
     if isinstance(value, str) and not value.isdecimal():
-        # YAML 1.1 reads 5e-5 and 2e6 as text.
+        # A count may be written as 2e6.
         try:
             return float(value)
         except ValueError:

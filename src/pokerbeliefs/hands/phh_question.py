@@ -13,6 +13,7 @@ from pokerbeliefs.hands.phh_fields import NO_LIMIT_HOLDEM, parse_hand
 from pokerbeliefs.hands.phh_files import read_fields
 from pokerbeliefs.hands.phh_notation import parse_action
 from pokerbeliefs.hands.replay import replay
+from pokerbeliefs.hands.showdown_cards import with_showdown_cards
 from pokerbeliefs.poker.events import MAX_SEATS, NOBODY
 from pokerbeliefs.poker.situation import POT_FRACTIONS, SIZES, size_total
 
@@ -73,7 +74,7 @@ def _legal_hand(fields: dict[str, Any]) -> Hands:
     hand, faults = legal_hands([parse_hand(fields, "")])
     if faults:
         raise faults[0][1]
-    return hand
+    return with_showdown_cards(hand)
 
 
 def _with_next_check_or_call(fields: dict[str, Any]) -> Hands | None:

@@ -23,7 +23,7 @@ DECISION = np.dtype(
         *SITUATION_FIELDS,
         ("kind", "i1"),  # What the player did.
         ("size_bin", "i1"),  # The bin of a bet or raise, else NO_SIZE.
-        ("hole", "u1", HOLE_SIZE),  # The player's own cards, even if only shown later.
+        ("hole", "u1", HOLE_SIZE),  # The player's own cards, as far as they are on record yet.
         ("board", "u1", BOARD_SIZE),
     ],
     align=True,
@@ -78,7 +78,7 @@ def _replay(
 ) -> int:
     count = 0
     for hand in range(len(setups)):
-        outcome, first_decision = outcomes[hand], count
+        outcome = outcomes[hand]
         start_hand(table, setups[hand])
         for index in range(offsets[hand], offsets[hand + 1]):
             event = events[index]
@@ -97,8 +97,6 @@ def _replay(
         for place in range(HOLE_SIZE):
             for seat in range(table.players):
                 outcome.holes[seat, place] = table.hole[seat, place]
-            for index in range(first_decision, count):
-                decisions[index].hole[place] = table.hole[decisions[index].seat, place]
     return count
 
 
@@ -107,5 +105,7 @@ def _note_decision(table: Record, event: Record, decision: Record) -> None:
     observe(table, event.seat, decision)
     decision.kind = event.kind
     decision.size_bin = size_bin(decision, event.amount) if event.kind == BET_RAISE else NO_SIZE
+    for place in range(HOLE_SIZE):
+        decision.hole[place] = table.hole[event.seat, place]
     for place in range(BOARD_SIZE):
         decision.board[place] = table.board[place]

@@ -38,10 +38,3 @@ def split_hands(hands: Hands, test_share: float) -> tuple[Hands, Hands]:
     logger.info("%d hands are copies of others, and count once", len(hands) - len(hashes))
     for_test = hashes / 2.0**64 < test_share
     return hands[first_copies[~for_test]], hands[first_copies[for_test]]
-
-
-def without(hands: Hands, used: Hands) -> Hands:
-    """The hands that have no copy in `used`."""
-    copies = np.isin(identities(hands), identities(used))
-    logger.info("%d hands are left out as copies of training hands", np.count_nonzero(copies))
-    return hands[~copies]

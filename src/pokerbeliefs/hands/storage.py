@@ -60,16 +60,6 @@ def read_hands(*paths: Path, most: int | None = None) -> Hands:
     return Hands.concatenate(list(read_in_chunks(*paths, most=most)))
 
 
-def read_evenly(path: Path, most: int) -> Iterator[Hands]:
-    """Chunks of all a file's hands, or of `most` of them, evenly spaced."""
-    with _FORMAT.reader(path) as file:
-        total = file.metadata.num_rows
-    wanted, first = np.arange(min(most, total)) * total // max(min(most, total), 1), 0
-    for chunk in read_in_chunks(path):
-        yield chunk[wanted[(wanted >= first) & (wanted < first + len(chunk))] - first]
-        first += len(chunk)
-
-
 def read_in_chunks(*paths: Path, most: int | None = None) -> Iterator[Hands]:
     """The same hands as `read_hands`, in a fixed amount of memory. There is always a chunk."""
     left = wanted = sys.maxsize if most is None else most

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.devices import mixed_precision
 from pokerbeliefs.core.files import replacing
 from pokerbeliefs.core.formats import require_format
+from pokerbeliefs.core.tensor_files import read_tensors, write_tensors
 from pokerbeliefs.interpret.settings import AutoencoderSettings
 
 _FORMAT = "autoencoder/1"
@@ -109,12 +109,14 @@ def save_autoencoder(coder: Autoencoder, folder: Path) -> None:
     with replacing(folder) as draft:
         draft.mkdir()
         (draft / "cfg.json").write_text(json.dumps(config | {"pokerbeliefs_format": _FORMAT}))
-        save_file(dict(zip(_TENSOR_NAMES, coder.tensors, strict=True)), draft / "sae.safetensors")
+        write_tensors(
+            dict(zip(_TENSOR_NAMES, coder.tensors, strict=True)), draft / "sae.safetensors"
+        )
 
 
 def load_autoencoder(folder: Path) -> Autoencoder:
     config = json.loads((folder / "cfg.json").read_text())
     require_format(folder, config.get("pokerbeliefs_format"), _FORMAT)
-    stored = load_file(folder / "sae.safetensors")
+    stored, _ = read_tensors(folder / "sae.safetensors")
     encoder, bias, decoder, shift = (stored[name] for name in _TENSOR_NAMES)
     return Autoencoder(encoder, bias, decoder, shift, config["k"])

@@ -16,10 +16,9 @@ from pokerbeliefs.core.intervals import Bootstrap
 from pokerbeliefs.core.metrics import Row
 from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.interpret.settings import PatchingSettings
-from pokerbeliefs.model.editing import patch
+from pokerbeliefs.model.editing import edit_ends, patch
 from pokerbeliefs.model.encoding import TOKENS_PER_SEAT, hole_positions, seen_before_acting
 from pokerbeliefs.model.moves import actions_are_legal
-from pokerbeliefs.model.residual import Reading, next_token_log_probabilities
 from pokerbeliefs.model.sequences import Sequences
 from pokerbeliefs.model.vocabulary import FIRST_CARD, FIRST_SIZE
 from pokerbeliefs.poker.cards import DECK_SIZE
@@ -57,9 +56,7 @@ def patch_hands(
             hands.with_tokens(positions[:, None], np.take_along_axis(choices, order[:, [k]], 1))
             for k in range(2)
         )
-        before, wanted = (
-            next_token_log_probabilities(model, Reading.at_ends(h)) for h in (hands, other)
-        )
+        before, wanted = (edit_ends(model, unedited, [])[0] for unedited in (hands, other))
         bootstrap = Bootstrap(decisions["hand"])
         whole = bootstrap.sums(kl_divergence(np.exp(wanted), before))
         parts = _parts(hands, positions, betting.hands.players[decisions["hand"]])

@@ -7,16 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors import safe_open
-from safetensors.torch import save_file
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.beliefs.ranges import GRID_PRIOR, range_grid
 from pokerbeliefs.beliefs.summaries import random_viewers
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.files import replacing
 from pokerbeliefs.core.formats import require_format
+from pokerbeliefs.core.tensor_files import read_tensors, write_tensors
 from pokerbeliefs.interpret.lens import tuned_lens
 from pokerbeliefs.interpret.settings import ReaderRecipe
 from pokerbeliefs.model.encoding import action_tokens
@@ -116,23 +114,20 @@ def _probe(
 def save_readers(readers: Readers, owner: str, path: Path) -> None:
     """`owner` stands for the model and the game that they were fitted on."""
     tensors = {
-        f"{name}/{part}": tensor.contiguous()
+        f"{name}/{part}": tensor
         for name, affine in readers.maps.items()
         for part, tensor in affine._asdict().items()
     }
-    with replacing(path) as draft:
-        about = {"format": _FORMAT, "layers": json.dumps(readers.layers), "owner": owner}
-        save_file(tensors, draft, metadata=about)
+    write_tensors(tensors, path, format=_FORMAT, layers=json.dumps(readers.layers), owner=owner)
 
 
 def load_readers(path: Path) -> tuple[Readers, str]:
     """The readers, and their owner."""
-    with safe_open(path, "pt") as file:
-        about = file.metadata() or {}
-        require_format(path, about.get("format"), _FORMAT)
-        layers = json.loads(about["layers"])
-        maps = {
-            name: Affine(*(file.get_tensor(f"{name}/{part}") for part in Affine._fields))
-            for name in (*layers, "lens")
-        }
+    tensors, about = read_tensors(path)
+    require_format(path, about.get("format"), _FORMAT)
+    layers = json.loads(about["layers"])
+    maps = {
+        name: Affine(*(tensors[f"{name}/{part}"] for part in Affine._fields))
+        for name in (*layers, "lens")
+    }
     return Readers(maps, layers), about["owner"]

@@ -23,7 +23,7 @@ from pokerbeliefs.interpret.directions import concept_directions, random_directi
 from pokerbeliefs.interpret.settings import SteeringSettings
 from pokerbeliefs.interpret.side_effects import side_effects
 from pokerbeliefs.model.editing import EndEdit, edit_ends
-from pokerbeliefs.model.residual import Reading, activations, next_token_log_probabilities
+from pokerbeliefs.model.residual import Reading, activations
 from pokerbeliefs.model.vocabulary import ACTION_NAMES, BETTING
 from pokerbeliefs.poker.events import BETTING_KINDS
 from pokerbeliefs.probes.settings import FitSettings
@@ -78,7 +78,7 @@ def steer(
             edit = test.which[followed], push.layer, test.shifts(push, followed)
             rows += [names | row for row in side_effects(model, cases, *edit)]
     if test.other.inputs is not None:
-        told = next_token_log_probabilities(model, Reading.at_ends(test.other.inputs))[:, BETTING]
+        told = edit_ends(model, test.other.inputs, [], BETTING)[0]
         names = {"features": "other_cards", "analysis": "steering"}
         rows += [names | row for row in test.rows_by_price(before, told)]
     return rows, test.curves(before, outcomes[best])

@@ -1,15 +1,17 @@
 """The state from which an interrupted training run carries on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from zipfile import BadZipFile, ZipFile
 
 import torch
+from transformers import GPT2LMHeadModel
 
+from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.files import replacing
-from pokerbeliefs.model.checkpoint_folder import step_folder
 from pokerbeliefs.model.network import Learner
-from pokerbeliefs.model.storage import save_model
 
 _RESUME = "resume.pt"
 
@@ -28,12 +30,16 @@ class Progress:
     seconds: float = 0.0
 
 
-def save_checkpoint(
+class Checkpoints(NamedTuple):
+    folder: Path
+    keep_model: Callable[[GPT2LMHeadModel, int], None] = lambda _model, _step: None
+    """Called with the model at every `checkpoint_every` steps, and at the last."""
+
+
+def save_state(
     folder: Path, learner: Learner, optimizers: list[torch.optim.Optimizer], progress: Progress
 ) -> None:
-    """Keep this step's model, and replace the state to resume from. A kill leaves the old state."""
-    with replacing(step_folder(folder, progress.step)) as draft:
-        save_model(learner.folded(), draft)
+    """Replace the state to resume from. A kill leaves the old one."""
     state: dict[str, Any] = {
         "weights": learner.state_dict(),
         "optimizers": [optimizer.state_dict() for optimizer in optimizers],
@@ -43,14 +49,25 @@ def save_checkpoint(
         torch.save(state, file)
 
 
-def restore_checkpoint(
+def restore_state(
     folder: Path, learner: Learner, optimizers: list[torch.optim.Optimizer]
 ) -> Progress:
-    """Load the last whole checkpoint in place, or start afresh if there is none."""
-    if not (folder / _RESUME).exists():
+    """Load the last state in place, or start afresh if there is none."""
+    if not (file := folder / _RESUME).exists():
         return Progress()
-    state = torch.load(folder / _RESUME, map_location="cpu", weights_only=True)
+    if not _is_whole(file):
+        raise InputError(f"{file} is damaged. Restore it, or delete it to train from the start")
+    state = torch.load(file, map_location="cpu", weights_only=True)
     learner.load_state_dict(state["weights"])
     for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
         optimizer.load_state_dict(saved)
     return Progress(**state["progress"])
+
+
+def _is_whole(file: Path) -> bool:
+    """torch writes checksums, but does not read them."""
+    try:
+        with ZipFile(file) as archive:
+            return archive.testzip() is None
+    except BadZipFile:
+        return False

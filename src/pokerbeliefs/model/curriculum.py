@@ -40,7 +40,8 @@ class HandCurriculum:
             kept.append(hands[np.flatnonzero(validation)[:room]])
             for_training.append(np.count_nonzero(training))
             total, held_out = total + len(hands), held_out + int(validation.sum())
-        counts = sum(for_training), held_out, total - sum(for_training) - held_out
+        self.training_hands = int(sum(for_training))
+        counts = self.training_hands, held_out, total - self.training_hands - held_out
         logger.info("%d hands to train on, %d held out, %d too long for the model", *counts)
 
         pools = min(-(-total // settings.shuffle_hands), len(chunks))

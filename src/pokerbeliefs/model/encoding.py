@@ -2,6 +2,7 @@
 
 Every hand opens with `<BOS>` and then each seat's token and two cards, in seat order. A view
 only swaps cards there for the placeholder, so an event sits at the same token in all views.
+Cards that are known only from a showdown stay hidden there, or they would foretell it.
 """
 
 from typing import NamedTuple
@@ -25,7 +26,7 @@ from pokerbeliefs.model.vocabulary import (
     GAP,
     HIDDEN,
 )
-from pokerbeliefs.poker.cards import HOLE_SIZE, NO_CARD, UNKNOWN
+from pokerbeliefs.poker.cards import HOLE_SIZE, NO_CARD
 from pokerbeliefs.poker.events import BET_RAISE, DEAL_BOARD, DEAL_HOLE, EVENT_CARDS, MAX_SEATS
 
 OPEN_VIEW = -1
@@ -54,9 +55,13 @@ def encode(hands: Hands, played: Replay | None = None) -> Encoding:
     return Encoding(Sequences(tokens, offsets), positions)
 
 
+def tokens_needed(hands: Sequences) -> Array:
+    return hands.lengths + _GAP_OVERHEAD
+
+
 def fits_context(hands: Sequences, context: int) -> Array:
     """Which hands the model can read whole, with a gap too. Others are left out, never cut."""
-    return hands.lengths + _GAP_OVERHEAD <= context
+    return tokens_needed(hands) <= context
 
 
 def in_view(sequences: Sequences, seats: Array) -> Sequences:
@@ -109,21 +114,24 @@ def _encode(
     tokens = np.empty(room, np.uint8)
     offsets = np.zeros(len(players) + 1, np.int64)
     positions = np.empty(len(events), np.int64)
-    end = 0
+    end, dealt = 0, np.empty(MAX_SEATS, np.int64)
     for hand in range(len(players)):
-        tokens[end] = BOS
+        tokens[end], dealt[:] = BOS, 0
         end += 1
         for seat in range(players[hand]):
             tokens[end] = FIRST_SEAT + seat
-            for place in range(HOLE_SIZE):
-                card = outcomes[hand].holes[seat, place]
-                tokens[end + 1 + place] = FIRST_CARD + min(card, UNKNOWN)
+            tokens[end + 1 : end + TOKENS_PER_SEAT] = HIDDEN
             end += TOKENS_PER_SEAT
 
         for index in range(hand_offsets[hand], hand_offsets[hand + 1]):
             event = events[index]
             if event.kind == DEAL_HOLE:
                 positions[index] = 1 + TOKENS_PER_SEAT * event.seat
+                for place in range(HOLE_SIZE):
+                    if event.cards[place] != NO_CARD:
+                        dealt[event.seat] += 1
+                        at = offsets[hand] + positions[index] + dealt[event.seat]
+                        tokens[at] = FIRST_CARD + event.cards[place]
                 continue
             positions[index] = end - offsets[hand]
             if event.kind == DEAL_BOARD:

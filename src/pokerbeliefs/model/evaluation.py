@@ -33,15 +33,17 @@ def evaluate(
     blind: Array,
     population: Array | None,
     sampled_moves: int,
+    context: int,
 ) -> Iterator[Row]:
     """Rows of metrics, over the betting decisions of players whose cards are known.
 
     `blind` is the `action_counts` baseline's prediction for these hands. The floor, and so the
     card gap, needs the `population` of styles that played them; for real hands pass None.
+    Hands longer than `context` are left out, so give models that you compare the same.
     """
     played = replay(hands)
     encoding = encode(hands, played)
-    fits = fits_context(encoding.sequences, model.config.n_positions)
+    fits = fits_context(encoding.sequences, context)
     yield {"metric": "hands_too_long", "value": np.count_nonzero(~fits), "n": len(hands)}
 
     decisions = played.decisions[is_betting(played.decisions)]
@@ -85,10 +87,12 @@ def _legal_rows(
         yield names | bootstrap.estimate(bootstrap.means(legal))
 
 
-def token_losses(model: GPT2LMHeadModel, hands: Hands, settings: ExampleSettings) -> Iterator[Row]:
+def token_losses(
+    model: GPT2LMHeadModel, hands: Hands, settings: ExampleSettings, context: int
+) -> Iterator[Row]:
     """The training loss on other hands, for each view and objective apart."""
     sequences = encode(hands).sequences
-    sequences = sequences[fits_context(sequences, model.config.n_positions)]
+    sequences = sequences[fits_context(sequences, context)]
     sequences = sequences[np.argsort(sequences.lengths, kind="stable")]
     if not len(sequences):
         return

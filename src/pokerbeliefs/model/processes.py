@@ -9,10 +9,11 @@ from torch import Tensor, distributed
 
 
 @contextmanager
-def process_group(device: torch.device) -> Iterator[None]:
-    """Join the other processes, each on a GPU of its own."""
+def process_group(devices: list[torch.device]) -> Iterator[None]:
+    """Join the other processes, each on its own of `devices`."""
+    device = devices[int(os.environ["LOCAL_RANK"])]
     if device.type == "cuda":
-        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+        torch.cuda.set_device(device)
     distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
     try:
         yield

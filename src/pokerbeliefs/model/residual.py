@@ -20,7 +20,7 @@ from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.model.sequences import Sequences
 
 # Small batches stay in a CPU's cache; a GPU needs large ones.
-_TOKENS_A_BATCH = {"cpu": 4096, "cuda": 65536}
+_CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 4096, 65536
 
 Hook = Callable[[int, Tensor], Tensor | None]
 """Called with each layer's number and its stream (batch, length, width), which it may replace."""
@@ -82,9 +82,10 @@ def batches_by_length(model: GPT2LMHeadModel, lengths: Array, extra: int = 0) ->
     """Numbers of sequences of like length. Each will be run with `extra` more tokens."""
     if lengths.max(initial=0) > model.config.n_positions:
         raise InputError(f"{lengths.max()} tokens do not fit the model's context")
+    tokens = _CPU_BATCH_TOKENS if model.device.type == "cpu" else _GPU_BATCH_TOKENS
     pending = np.argsort(-lengths, kind="stable")
     while len(pending):
-        size = max(_TOKENS_A_BATCH[model.device.type] // (lengths[pending[0]] + extra), 1)
+        size = max(tokens // (lengths[pending[0]] + extra), 1)
         yield pending[:size]
         pending = pending[size:]
 

@@ -2,8 +2,9 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
+from pokerbeliefs.core.project import expanded
 from pokerbeliefs.core.settings import Count, NonNegative, Positive, Section, Seed, Share
 
 BelowOne = Annotated[Share, Field(lt=1)]
@@ -11,7 +12,7 @@ Device = Literal["auto", "cpu", "cuda"]
 
 
 class ModelSettings(Section):
-    pretrained: str | None
+    pretrained: Annotated[str, BeforeValidator(lambda name: str(expanded(name)))] | None
     layers: Count
     width: Count
     heads: Count

@@ -5,7 +5,6 @@ import math
 import time
 from contextlib import closing
 from datetime import timedelta
-from pathlib import Path
 from typing import cast
 
 import pandas as pd
@@ -14,7 +13,7 @@ import torch
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.model.batches import Curriculum, prefetched
-from pokerbeliefs.model.checkpoints import Progress, restore_checkpoint, save_checkpoint
+from pokerbeliefs.model.checkpoints import Checkpoints, Progress, restore_state, save_state
 from pokerbeliefs.model.gradients import batch_mapper, mean_loss, set_gradients
 from pokerbeliefs.model.muon import Muon
 from pokerbeliefs.model.network import Learner
@@ -24,6 +23,8 @@ from pokerbeliefs.model.settings import TrainerSettings
 logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_REPORTS = 30
+_MOST_SECONDS_UNSAVED = 600
+"""So that a job which meets its time limit between two checkpoints still gets somewhere."""
 
 
 def train(
@@ -31,19 +32,19 @@ def train(
     curriculum: Curriculum,
     settings: TrainerSettings,
     seed: int,
-    checkpoints: Path | None = None,
+    checkpoints: Checkpoints | None = None,
 ) -> pd.DataFrame:
     """Train `learner` on its device, and leave it at its best validation loss.
 
-    Returns a row for each validation. A run resumes from whatever is in `checkpoints`, so call
-    `claim_folder` first with a key that stands for the settings, the code and the data.
+    Returns a row for each validation. A run resumes from whatever is in `checkpoints`, so give
+    each choice of settings, code and data a folder of its own.
     """
     optimizers = _optimizers(learner, settings)
-    progress = restore_checkpoint(checkpoints, learner, optimizers) if checkpoints else Progress()
+    progress = restore_state(checkpoints.folder, learner, optimizers) if checkpoints else Progress()
     if progress.step:
         logger.info("Resuming from step %d", progress.step)
     validate_every = settings.validate_every or curriculum.steps_per_epoch
-    clock = _Clock(progress, curriculum.steps)
+    clock, saved_at = _Clock(progress, curriculum.steps), progress.seconds
     learner.train()
 
     # Batches differ in length, so the compiled graph must not fix it.
@@ -67,8 +68,12 @@ def train(
                 _note_validation(progress, learner, loss, rate, curriculum.steps_per_epoch)
             is_due = progress.step % settings.checkpoint_every == 0
             is_due = is_due or _is_done(progress, curriculum, settings)
-            if checkpoints and is_due and rank() == 0:
-                save_checkpoint(checkpoints, learner, optimizers, progress)
+            if checkpoints and rank() == 0:
+                if is_due:
+                    checkpoints.keep_model(learner.folded(), progress.step)
+                if is_due or progress.seconds - saved_at >= _MOST_SECONDS_UNSAVED:
+                    save_state(checkpoints.folder, learner, optimizers, progress)
+                    saved_at = progress.seconds
 
     if progress.step < curriculum.steps:
         logger.info("Stopped early: no better loss in %d validations", settings.patience)

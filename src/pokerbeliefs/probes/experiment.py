@@ -67,6 +67,10 @@ def run_experiment(
     home = next(iter(datasets.values()))
     lineup = lineup or usual_lineup(home.probe_set.pooled)
     results = ProbeResults()
+    labels = home.probe_set.labels
+    if len(labels) >= _LEAST_ROWS and np.allclose(labels, labels[0], rtol=0, atol=1e-6):
+        row = {"analysis": "probe_sets", "metric": "constant_label", "value": 1, "n": len(labels)}
+        return ProbeResults([row | {"dataset": name} for name in datasets])
     for percentile in home.probe_set.percentiles or (None,):
         variant = NATURAL if percentile is None else f"percentile_{percentile}"
         problem = _problem(home.probe_set, percentile)

@@ -16,6 +16,7 @@ from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.public_features import public_history
 from pokerbeliefs.hands.replay import replay
+from pokerbeliefs.hands.showdown_cards import without_showdown_cards
 from pokerbeliefs.model.encoding import Encoding, encode, fits_context
 from pokerbeliefs.model.sequences import Sequences
 from pokerbeliefs.probes.balancing import LEAST_CAP, LEFT_OUT, lowest_percentiles, places_in_class
@@ -171,5 +172,8 @@ def draw_probe_set(
     context: int | None = None,
 ) -> ProbeSet:
     """One experiment's rows, from `fit`, `validation` and `test` hands that share no hand."""
-    samplers = (RowSampler(hands, split, settings, context) for split, hands in splits.items())
+    samplers = (
+        RowSampler(without_showdown_cards(hands), split, settings, context)
+        for split, hands in splits.items()
+    )
     return ProbeSet.concatenate([sampler.probe_set(site, target) for sampler in samplers])

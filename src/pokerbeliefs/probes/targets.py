@@ -1,6 +1,7 @@
 """What probes are asked to read. Each target is a function of a decision."""
 
 import runpy
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.core.fingerprint import import_path
 from pokerbeliefs.hands.replay import cards_are_known, is_betting
 from pokerbeliefs.model.vocabulary import ACTION_NAMES
 from pokerbeliefs.poker.equity import monte_carlo_equity
@@ -67,6 +69,8 @@ TARGETS: dict[str, Target] = {
 def find_target(entry: str) -> Target:
     """A built-in target by name, or the user's own from `FILE.py:NAME`."""
     file, name = split_target(entry)
+    if file is not None:
+        sys.path[:] = dict.fromkeys(import_path(file))
     target = (TARGETS if file is None else runpy.run_path(str(file))).get(name)
     if not isinstance(target, Target):
         raise InputError(f"{entry} does not name a Target")

@@ -1,11 +1,12 @@
 """The report's claims, each with a verdict that follows from its numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.report.assets_folder import read_asset
 from pokerbeliefs.report.selection import variants
@@ -42,29 +43,33 @@ class Claim:
         return bool(self.ours.high >= self.about["paper"])
 
 
-def judge_claims(metrics: pd.DataFrame, model: str) -> Iterator[Claim]:
-    """Those claims for which this model has scores on simulated hands."""
+def judge_claims(metrics: pd.DataFrame, model: str, ran: Collection[str]) -> Iterator[Claim]:
+    """Every claim that `needs` something that ran. Rows or controls that it lacks are an error."""
     metrics = select(metrics, model=model, dataset="simulated")
     catalogue = read_asset("claims.yaml")
     for about in catalogue["claims"]:
+        if about["needs"] not in ran:
+            continue
         rows = select(metrics, **about["where"])
         if "probe" in about:
             rows = rows[rows["probe"].isin([about["probe"], "trees", "constant"])]
         if len(found := variants(rows)) > 1:
             rows = select(rows, variant=found[-1])
-        if (ours := select(rows, features=about.get("ours", "trained"))).empty:
-            continue
-        controls = {
-            name: _score(own)
-            for name in about.get("controls", ())
-            if len(own := select(rows, features=name))
-        }
+        seeds = set(metrics["seed"].dropna())
+        ours = _score(rows, about.get("ours", "trained"), seeds, about)
+        controls = {name: _score(rows, name, seeds, about) for name in about.get("controls", ())}
         if "zero" in about:
             controls[about["zero"]] = Score(0, 0, 0)
         name, control = max(controls.items(), key=lambda item: item[1].value)
         ceiling = max(score.high for score in controls.values())
-        yield Claim(about, _score(ours), catalogue["names"][name], control, ceiling, len(ours))
+        yield Claim(about, ours, catalogue["names"][name], control, ceiling, len(seeds))
 
 
-def _score(rows: pd.DataFrame) -> Score:
+def _score(rows: pd.DataFrame, features: str, seeds: set[int], about: dict[str, Any]) -> Score:
+    rows = select(rows, features=features).dropna(subset=["value", "low", "high"])
+    if rows.empty or sorted(rows["seed"]) != sorted(seeds):
+        raise InputError(
+            f"the claim {about['text']!r} needs one score of {features!r} for each of"
+            f" {len(seeds)} seeds, and metrics.csv has {len(rows)} where {about['where']}"
+        )
     return Score(rows["value"].mean(), rows["low"].min(), rows["high"].max())

@@ -10,23 +10,38 @@ import pandas as pd
 
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.core.project import PROJECT
+from pokerbeliefs.core.receipts import Receipt
+from pokerbeliefs.model.record import ModelRecord, read_record, read_shape, weights_sha256
 from pokerbeliefs.report.assets_folder import read_asset
 from pokerbeliefs.report.claims import judge_claims
 from pokerbeliefs.report.pages import write_page
+from pokerbeliefs.report.summary import constant_targets, real_hand_counts
 
 PLURIBUS_PLAY = PROJECT / "resources" / "pluribus_play.csv"
+
+
+class ModelFacts(NamedTuple):
+    shape: dict[str, Any]
+    record: ModelRecord | None
+    weights_sha256: str
+
+    @staticmethod
+    def of(folder: Path) -> "ModelFacts":
+        shape = read_shape(folder / "config.json")
+        return ModelFacts(shape, read_record(folder), weights_sha256(folder))
 
 
 class Experiment(NamedTuple):
     name: str
     model: str
     """The value of the `model` column that the claims are about."""
-    shape: dict[str, Any] | None
-    """Its `config.json`."""
+    facts: ModelFacts | None
     settings: dict[str, Any]
+    ran: list[str]
+    """What claims may need: the studies that were on, and their targets."""
+    cautions: list[str]
     left_out: list[str]
-    receipts: dict[str, dict[str, Any]]
-    """By job, as under `provenance/`."""
+    receipts: list[Receipt]
 
 
 def write_report(
@@ -41,7 +56,9 @@ def write_report(
         "report.html",
         path,
         experiment=experiment,
-        claims=list(judge_claims(metrics, experiment.model)),
+        claims=list(judge_claims(metrics, experiment.model, experiment.ran)),
+        counts=list(real_hand_counts(metrics)),
+        left_out=[*experiment.left_out, *constant_targets(metrics)],
         sections=_sections(figures),
         hand_links=hand_links,
         play=_play(metrics),
@@ -71,10 +88,11 @@ def _play(metrics: pd.DataFrame) -> dict[str, dict[str, Any]]:
     }
 
 
-def _provenance(receipts: dict[str, dict[str, Any]]) -> dict[str, Any]:
+def _provenance(receipts: list[Receipt]) -> dict[str, Any]:
     versions, by_rule = defaultdict(set), defaultdict(list)
-    for job, receipt in sorted(receipts.items(), key=lambda item: item[1]["finished"]):
-        for package, version in ({"python": receipt["python"]} | receipt["packages"]).items():
+    jobs = {receipt["job"]: receipt for receipt in receipts}.values()
+    for job in sorted(jobs, key=lambda job: job["finished"]):
+        for package, version in job.get("packages", {}).items():
             versions[package].add(version)
-        by_rule["figures" if job.startswith("figure_") else job.split("-")[0]].append(receipt)
+        by_rule["figures" if job["rule"].startswith("figure_") else job["rule"]].append(job)
     return {"versions": versions, "rules": by_rule}

@@ -25,14 +25,15 @@ _MODEL_SCORES = {
     "equity erased: gap lost": _ERASURE | {"features": "trained"},
     "  by a random eraser": _ERASURE | {"features": "random"},
 }
+_SET_ASIDE = {
+    "hands_seen_by_model": "are not scored, as the model saw them in training",
+    "hands_turned_face_down": "are dealt face down, as their cards may come from a showdown",
+}
 
 
-def summarise(metrics: pd.DataFrame, left_out: list[str]) -> str:
+def summarise(metrics: pd.DataFrame, cautions: list[str], left_out: list[str]) -> str:
     """For each model and dataset: its scores, and each probe beside its controls."""
-    blocks = [
-        f"{row.dataset}: {row.value:,.0f} of {row.n:,} hands read"
-        for row in select(metrics, metric="hands_read").itertuples()
-    ]
+    blocks = [*cautions, *real_hand_counts(metrics)]
     finished = metrics[~metrics["model"].str.contains("@", na=True)]
     for (model, seed, dataset), rows in finished.groupby(["model", "seed", "dataset"], sort=False):
         lines = [f"== Model {model}, seed {seed}, on {dataset} test hands ==", *_model_scores(rows)]
@@ -41,8 +42,22 @@ def summarise(metrics: pd.DataFrame, left_out: list[str]) -> str:
         elif select(rows, metric="log_loss").empty:
             lines.append("Left out: probes and action losses, as no test hand has known cards.")
         blocks.append("\n".join(lines))
-    blocks += [f"Left out: {reason}" for reason in left_out]
+    blocks += [f"Left out: {reason}" for reason in (*left_out, *constant_targets(metrics))]
     return "\n\n".join(blocks) + "\n"
+
+
+def real_hand_counts(metrics: pd.DataFrame) -> Iterator[str]:
+    for dataset, rows in select(metrics, analysis="import").groupby("dataset", sort=False):
+        counts = rows.set_index("metric")["value"]
+        parts = [f"{counts['hands_read']:,.0f} of {rows['n'].max():,.0f} hands read"]
+        parts += [f"{counts[key]:,.0f} {text}" for key, text in _SET_ASIDE.items() if counts[key]]
+        yield f"{dataset}: {'; '.join(parts)}"
+
+
+def constant_targets(metrics: pd.DataFrame) -> Iterator[str]:
+    rows = select(metrics, metric="constant_label").drop_duplicates(["target", "dataset"])
+    for row in rows.itertuples():
+        yield f"{row.target} on {row.dataset} hands: its label never varies, so it has no score."
 
 
 def _with_interval(row: pd.Series) -> str:
