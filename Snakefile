@@ -34,14 +34,10 @@ include: "workflow/rules/hands.smk"
 include: "workflow/rules/baselines.smk"
 include: "workflow/rules/model.smk"
 include: "workflow/rules/keeping.smk"
-include: "workflow/rules/probes.smk"
-include: "workflow/rules/maps.smk"
-include: "workflow/rules/beliefs.smk"
-include: "workflow/rules/interpret.smk"
-include: "workflow/rules/metrics.smk"
-include: "workflow/rules/figures.smk"
+include: "workflow/rules/studies.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/disk.smk"
+include: "workflow/rules/defaults.smk"
 
 
 rule all:

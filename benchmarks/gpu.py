@@ -17,7 +17,8 @@ from pokerbeliefs.config import load_settings
 from pokerbeliefs.core.metrics import DETAILS
 from pokerbeliefs.core.project import PROJECT
 from pokerbeliefs.interpret.autoencoder import fit_autoencoder
-from pokerbeliefs.model.residual import Reading, activations
+from pokerbeliefs.model.sequences import ReadPoints
+from pokerbeliefs.model.stream import activations
 from pokerbeliefs.probes.fitting import Problem, fit_probes
 
 TINY = {"layers": 2, "width": 32, "heads": 2, "mlp_width": 32}
@@ -44,7 +45,7 @@ def stages(device, rehearse):
     yield rates("The loader alone, in hands", hands_seen(curriculum) / loading.seconds)
 
     rows = probe_set("decision", "equity_postflop", 100 if rehearse else 4000)
-    reading = timed(lambda: list(activations(model, Reading.at_ends(rows.inputs))), 2)
+    reading = timed(lambda: list(activations(model, ReadPoints.at_ends(rows.inputs))), 2)
     yield rates("Activations, in decisions", len(rows) / reading.seconds)
     splits = (np.flatnonzero(rows.rows["split"] == split) for split in ("fit", "validation"))
     problem, layers = Problem(rows.labels, None, *splits), reading.answer

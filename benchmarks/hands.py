@@ -13,10 +13,10 @@ from benchmarks.timing import rates, require, timed
 from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.beliefs.summaries import summarise
 from pokerbeliefs.config import load_settings
-from pokerbeliefs.hands.phh_files import find_phh_files
-from pokerbeliefs.hands.phh_notation import parse_action
+from pokerbeliefs.hands.phh.files import find_phh_files
+from pokerbeliefs.hands.phh.notation import parse_action
+from pokerbeliefs.hands.phh.writer import write_phh
 from pokerbeliefs.hands.phh_reader import Tally, read_phh_in_chunks
-from pokerbeliefs.hands.phh_writer import write_phh
 from pokerbeliefs.hands.replay import replay
 from pokerbeliefs.hands.simulation import simulate, simulate_in_chunks
 from pokerbeliefs.hands.storage import read_hands, write_hands

@@ -7,7 +7,7 @@ from pathlib import Path
 import rtoml
 
 from benchmarks.timing import line, timed
-from pokerbeliefs.hands.phh_writer import phh_fields, write_phh
+from pokerbeliefs.hands.phh.writer import phh_fields, write_phh
 from pokerbeliefs.hands.storage import read_hands
 
 COMMAND = Path(sys.executable).with_name("pokerbeliefs")

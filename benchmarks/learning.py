@@ -7,8 +7,9 @@ from benchmarks.timing import line
 from benchmarks.workloads import SETTINGS, curriculum_of, probe_set, trained
 from pokerbeliefs.config import load_settings
 from pokerbeliefs.core.project import PROJECT
-from pokerbeliefs.model.checkpoints import Checkpoints
-from pokerbeliefs.model.residual import Reading, activations
+from pokerbeliefs.model.sequences import ReadPoints
+from pokerbeliefs.model.stream import activations
+from pokerbeliefs.model.training.checkpoints import Checkpoints
 from pokerbeliefs.probes.fitting import Problem, fit_probes
 
 OUR_HANDS = 12_000
@@ -23,7 +24,7 @@ def equity_r(model, rows):
         np.flatnonzero(rows.rows["split"] == split) for split in ("fit", "validation", "test")
     )
     problem = Problem(rows.labels, None, fit, validation)
-    layers = list(activations(model, Reading.at_ends(rows.inputs)))
+    layers = list(activations(model, ReadPoints.at_ends(rows.inputs)))
     outputs = fit_probes(layers, problem, "linear", SETTINGS.probes.fitting).outputs(layers, test)
     return np.nanmax(
         [np.corrcoef(p, rows.labels[test])[0, 1] for p in problem.predictions(outputs)]

@@ -10,7 +10,8 @@ from pokerbeliefs.config import load_settings
 from pokerbeliefs.hands.simulation import simulate
 from pokerbeliefs.model.encoding import encode
 from pokerbeliefs.model.network import new_learner
-from pokerbeliefs.model.residual import Reading, activations
+from pokerbeliefs.model.sequences import ReadPoints
+from pokerbeliefs.model.stream import activations
 from pokerbeliefs.model.vocabulary import BOS, EOS, PAD, TOKENS
 
 PEER_BATCH = 32
@@ -64,7 +65,7 @@ def stock_activations(model, sequences):
 
 def extraction(name, inputs):
     model = new_learner(load_settings(model=SHAPES[name]).model, SEED).folded()
-    ours = timed(lambda: activations(model, Reading.at_ends(inputs)), repeats=2)
+    ours = timed(lambda: activations(model, ReadPoints.at_ends(inputs)), repeats=2)
     theirs = timed(lambda: stock_activations(model, inputs), repeats=2)
     # Their last layer has passed the final LayerNorm.
     require(np.allclose(ours.answer[:-1], theirs.answer[:-1], atol=1e-3), "activations")

@@ -13,8 +13,9 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.timing import require, timed, times
 from benchmarks.workloads import SETTINGS, probe_set
 from pokerbeliefs.core.project import REFERENCE_MODEL
-from pokerbeliefs.model.residual import Reading, activations
+from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.storage import load_model
+from pokerbeliefs.model.stream import activations
 from pokerbeliefs.probes.fitting import Problem, fit_probes
 
 FITTING = SETTINGS.probes.fitting
@@ -60,7 +61,7 @@ def run(_scratch):
     model, totals = load_model(REFERENCE_MODEL), np.zeros(2)
     for target, hands in {"hand_rank_4": 20_000, "equity_postflop": 4000}.items():
         rows = probe_set("decision", target, hands)
-        layers = list(activations(model, Reading.at_ends(rows.inputs)))
+        layers = list(activations(model, ReadPoints.at_ends(rows.inputs)))
         for kind in ("linear", "mlp"):
             ours, theirs, note = contest(target, kind, rows, layers)
             totals += ours, theirs

@@ -13,8 +13,8 @@ import yaml
 
 from benchmarks.interfaces import COMMAND
 from benchmarks.workloads import SEED, SETTINGS, trained
-from pokerbeliefs.model.curriculum import HandCurriculum
 from pokerbeliefs.model.sequences import stored_chunks
+from pokerbeliefs.model.training.curriculum import HandCurriculum
 
 PROBE = "probes/main-seed0/decision/hand_rank_4/metrics.parquet"
 TRAINING_STEPS = 100

@@ -2,10 +2,10 @@
 
 from pokerbeliefs.config import load_settings
 from pokerbeliefs.hands.simulation import simulate, simulate_in_chunks
-from pokerbeliefs.model.curriculum import HandCurriculum
 from pokerbeliefs.model.encoding import encode
 from pokerbeliefs.model.network import new_learner
-from pokerbeliefs.model.trainer import train
+from pokerbeliefs.model.training.curriculum import HandCurriculum
+from pokerbeliefs.model.training.trainer import train
 from pokerbeliefs.probes.sampling import draw_probe_set
 from pokerbeliefs.probes.targets import TARGETS
 

@@ -57,12 +57,30 @@ def reference():
 
 
 @pytest.fixture(scope="session")
-def betting(hands):
-    from pokerbeliefs.probes.betting import betting_in
+def betting(hands, settings):
+    from pokerbeliefs.probes.rows import betting_rows
 
-    return betting_in(
-        {"fit": hands[:500], "validation": hands[500:600], "test": hands[600:750]}, 192
-    )
+    splits = {"fit": hands[:500], "validation": hands[500:600], "test": hands[600:750]}
+    return betting_rows(splits, 192, settings.game.agents)
+
+
+@pytest.fixture(scope="session")
+def watched(hands, settings, population):
+    """Rows with the observer's summaries."""
+    from pokerbeliefs.beliefs.observer import Observer
+    from pokerbeliefs.beliefs.summaries import summarise
+    from pokerbeliefs.probes.rows import betting_rows, with_summaries
+
+    splits = {"fit": hands[:250], "validation": hands[250:330], "test": hands[330:480]}
+    stored = {name: summarise(Observer(part, population), 10, 0) for name, part in splits.items()}
+    return with_summaries(betting_rows(splits, 192, settings.game.agents), stored)
+
+
+@pytest.fixture(scope="session")
+def untrained(reference):
+    from pokerbeliefs.model.network import untrained_twin
+
+    return untrained_twin(reference)
 
 
 @pytest.fixture

@@ -12,15 +12,37 @@ PAGES = [
 ]
 
 
-def test_the_code_in_extending_md_runs(model_folder, tmp_path, monkeypatch):
+def python_in(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text(), re.S)
+
+
+@pytest.fixture
+def after_a_default_run(model_folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (trained := tmp_path / "results/default/models/main-seed0/trained").parent.mkdir(parents=True)
     trained.symlink_to(model_folder)
+
+
+@pytest.mark.slow
+def test_the_code_in_the_released_docs_runs_unchanged(after_a_default_run):
     names = {}
-    for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text(), re.S):
+    for block in python_in(ROOT / "tests/stored/version-1/docs.md"):
         exec(block, names)
     assert len(select(names["metrics"], analysis="probes", features="untrained"))
     assert set(names["draws"].labels) == {0, 1}
+    assert names["beliefs"].ranges.shape[1:] == (6, 1326)
+
+
+def test_the_code_in_extending_md_runs(after_a_default_run):
+    names = {}
+    for block in python_in(ROOT / "docs/extending.md"):
+        exec(block, names)
+        assert "opponent_draw = " not in block or len(block.splitlines()) <= 15
+    assert len(select(names["metrics"], analysis="probes", features="untrained"))
+    assert set(names["draws"].labels) == {0, 1}
+    scores = select(names["belief_metrics"], analysis="probes", metric="r2", probe="linear")
+    r2 = scores.set_index(["features", "variant"])["value"]
+    assert r2["never_updates", "natural"] > 0.85 > 0.3 > r2["trained", "less_prior"]
     assert names["logits"].shape == (1, 8, 80)
 
 

@@ -9,11 +9,11 @@ from support.workflow import Lab
 from pokerbeliefs.config import load_settings
 from pokerbeliefs.core.project import REFERENCE_MODEL
 from pokerbeliefs.hands.simulation import simulate
-from pokerbeliefs.interpret.reader_cache import READERS_FILE, owner_of
-from pokerbeliefs.interpret.readers import load_readers
 from pokerbeliefs.model.encoding import encode, in_view
 from pokerbeliefs.model.record import read_record
 from pokerbeliefs.model.vocabulary import to_text
+from pokerbeliefs.studies.hand_pages.cache import PAGE_PROBES_FILE, owner_of
+from pokerbeliefs.studies.hand_pages.page_probes import load_page_probes
 
 
 def test_the_simulator_and_the_encoding_give_the_tokens_that_it_was_trained_on(settings):
@@ -25,8 +25,10 @@ def test_the_simulator_and_the_encoding_give_the_tokens_that_it_was_trained_on(s
     assert to_text(in_view(sequences[:1], np.array([2])).tokens) == trained_on["first_hand_from_p3"]
 
 
-def test_its_readers_were_fitted_on_it(reference, settings):
-    assert load_readers(REFERENCE_MODEL / READERS_FILE)[1] == owner_of(reference, settings.game)
+def test_its_page_probes_were_fitted_on_it(reference, settings):
+    assert load_page_probes(REFERENCE_MODEL / PAGE_PROBES_FILE)[1] == owner_of(
+        reference, settings.game
+    )
 
 
 def test_its_recipe_describes_it_and_it_is_small(reference):

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.core.garbage import collect_rarely
+from pokerbeliefs.core.garbage_collection import collect_rarely
 from pokerbeliefs.core.project import PROJECT, REFERENCE_MODEL
 
 ModelFolder = Annotated[
@@ -57,7 +57,7 @@ def simulate(
     """Let the agents play hands."""
     _check_out(out, force, ".parquet", ".phhs")
     from pokerbeliefs.config import load_settings
-    from pokerbeliefs.hands.phh_writer import write_phh
+    from pokerbeliefs.hands.phh.writer import write_phh
     from pokerbeliefs.hands.simulation import simulate_in_chunks
     from pokerbeliefs.hands.storage import write_hands
 
@@ -92,7 +92,7 @@ def export(
 ) -> None:
     """Write stored hands as PHH."""
     _check_out(out, force, ".phhs")
-    from pokerbeliefs.hands.phh_writer import write_phh
+    from pokerbeliefs.hands.phh.writer import write_phh
     from pokerbeliefs.hands.storage import read_in_chunks
 
     write_phh(read_in_chunks(file), out)
@@ -106,11 +106,11 @@ def predict(
     number: HandNumber = None,
 ) -> None:
     """Print the chances of the next action, or fill a gap."""
-    from pokerbeliefs.hands.phh_question import read_question
+    from pokerbeliefs.hands.phh.question import read_question
 
     question = read_question(hand, number)
-    from pokerbeliefs.model.answers import answer
     from pokerbeliefs.model.encoding import OPEN_VIEW
+    from pokerbeliefs.model.prediction import answer
     from pokerbeliefs.model.storage import load_model
 
     typer.echo("\n".join(answer(load_model(model), question, seat - 1 if seat else OPEN_VIEW)))
@@ -135,19 +135,20 @@ def explain(
     """Write a page that steps through a hand as the model sees it."""
     _check_out(out, force, ".html")
     from pokerbeliefs.config import load_settings
-    from pokerbeliefs.hands.phh_question import read_so_far
+    from pokerbeliefs.hands.phh.question import read_so_far
     from pokerbeliefs.model.record import learned_game
+    from pokerbeliefs.studies.hand_pages.settings import PageProbeRecipe
 
     played, events = read_so_far(hand, number)
-    recipe = load_settings(configfile, game=learned_game(model)).reader_recipe()
-    from pokerbeliefs.interpret import explanation
-    from pokerbeliefs.interpret.reader_cache import find_readers
+    recipe = PageProbeRecipe.of(load_settings(configfile, game=learned_game(model)))
     from pokerbeliefs.model.storage import load_model
     from pokerbeliefs.report.pages import write_hand_page
+    from pokerbeliefs.studies.hand_pages.cache import find_page_probes
+    from pokerbeliefs.studies.hand_pages.run import explain as explain_hand
 
     gpt2 = load_model(model)
-    readers = find_readers(gpt2, model, recipe)
-    steps = explanation.explain(gpt2, readers, recipe.game, played, seat and seat - 1, events)
+    probes = find_page_probes(gpt2, model, recipe)
+    steps = explain_hand(gpt2, probes, recipe.game, played, seat and seat - 1, events)
     title = f"{hand.name}, hand {number}" if number else hand.name
     name = "the reference model" if model == REFERENCE_MODEL else f"the model {model}"
     write_hand_page(steps, title, name, out)
@@ -169,7 +170,6 @@ def _targets_first(words: list[str]) -> list[str]:
             is_target = False
         elif option in ("--configfile", "--configfiles"):
             is_target = Path(word).suffix.lower() not in (".yaml", ".yml", ".json")
-            is_target &= word.startswith("results/") or not Path(word).exists()
         else:
             is_target = option in ("--config", "-C") and "=" not in word
         (targets if is_target else others).append(word)

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
 from itertools import product
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -12,37 +15,26 @@ from pydantic import (
     Field,
     StringConstraints,
     ValidationError,
+    create_model,
     model_validator,
 )
 
-from pokerbeliefs.beliefs.settings import BeliefSettings, ToySettings
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.nested import differences, merged
 from pokerbeliefs.core.overlays import read_overlay
-from pokerbeliefs.core.project import PROJECT, expanded
+from pokerbeliefs.core.project import PROJECT, STUDIES, expanded
 from pokerbeliefs.core.settings import Count, Section, Seed, Share
 from pokerbeliefs.hands.settings import HandSettings
-from pokerbeliefs.interpret.settings import (
-    AutoencoderSettings,
-    CaseSettings,
-    LensSettings,
-    MapSettings,
-    PageSettings,
-    PatchingSettings,
-    ReaderRecipe,
-    SteeringSettings,
-)
 from pokerbeliefs.model.record import ModelRecord, read_record, read_shape
 from pokerbeliefs.model.settings import (
     Device,
-    EvaluationSettings,
     ExampleSettings,
     ModelSettings,
     Recipe,
     TrainerSettings,
 )
 from pokerbeliefs.poker.settings import GameSettings
-from pokerbeliefs.probes.settings import ProbeSettings, split_target
+from pokerbeliefs.probes.settings import CaseSettings, ProbeSettings, split_target
 from pokerbeliefs.report.settings import FigureSettings
 
 SIMULATED = "simulated"
@@ -60,17 +52,6 @@ UserPath = Annotated[Path, AfterValidator(expanded)]
 Paths = Annotated[list[UserPath], Field(min_length=1), BeforeValidator(_as_list)]
 
 
-class Studies(Section):
-    poker: bool
-    beliefs: bool
-    steering: bool
-    erasure: bool
-    patching: bool
-    lens: bool
-    autoencoder: bool
-    toy: bool
-
-
 class SlurmSettings(Section):
     account: str | None
     cpu_partition: str | None
@@ -79,10 +60,10 @@ class SlurmSettings(Section):
 
 
 class Settings(Section):
-    """See `config/config.yaml` for what each means."""
+    """See `config/config.yaml` for what each means. Each study adds sections of its own."""
 
     name: Name
-    studies: Studies
+    studies: Any
     device: Device
     slurm: SlurmSettings
     game: GameSettings
@@ -100,17 +81,8 @@ class Settings(Section):
     seeds: Annotated[list[Seed], Field(min_length=1)]
     sweep: dict[str, Annotated[list[Any], Field(min_length=1)]]
     probed_steps: list[Count]
-    evaluation: EvaluationSettings
     probes: ProbeSettings
-    maps: MapSettings
-    beliefs: BeliefSettings
     edits: CaseSettings
-    steering: SteeringSettings
-    patching: PatchingSettings
-    lens: LensSettings
-    autoencoder: AutoencoderSettings
-    pages: PageSettings
-    toy: ToySettings
     figures: FigureSettings
 
     def recipes(self) -> dict[tuple[str, int], Recipe]:
@@ -131,6 +103,13 @@ class Settings(Section):
             recipes[name, seed] = _validated(Recipe, fields, "sweep: ")
         return recipes
 
+    def swept_values(self) -> dict[str, dict[str, Any]]:
+        """For each model's name, its value of each key of `sweep`."""
+        return {
+            name: {key: attrgetter(key)(recipe) for key in self.sweep}
+            for (name, _), recipe in self.recipes().items()
+        }
+
     def adopted_record(self) -> ModelRecord | None:
         return read_record(self.trained_model) if self.trained_model else None
 
@@ -144,21 +123,11 @@ class Settings(Section):
         )
         return "; ".join(f"{key} was {old}, and is {new} here" for key, old, new in changes)
 
-    def reader_recipe(self) -> ReaderRecipe:
-        return ReaderRecipe(
-            game=self.game,
-            hand_seed=self.hands.seed,
-            hands=self.pages.hands,
-            sets=self.probes.sets,
-            fitting=self.probes.fitting,
-            lens=self.lens,
-        )
-
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
         recipes = self.recipes().values()
-        targets = self.probes.targets.items()
-        names = [(site, split_target(entry)[1]) for site, entries in targets for entry in entries]
+        lists = self.probes.targets.get("decision", []), dict(self)["beliefs"].targets
+        names = [{split_target(entry)[1] for entry in entries} for entries in lists]
         faults = {
             "studies: nothing is turned on": not (self.studies.poker or self.studies.toy),
             f"real_hands: the name {SIMULATED} is taken": SIMULATED in self.real_hands,
@@ -168,12 +137,8 @@ class Settings(Section):
             "trained_model: cannot go with a sweep, several seeds or probed_steps": (
                 self.trained_model is not None and (len(recipes) > 1 or self.probed_steps)
             ),
-            "probes.targets: a target is listed twice": len(set(names)) < len(names),
-            "maps.layers: a layer is beyond model.layers": (
-                max(self.maps.layers or [0]) > next(iter(recipes)).model.layers
-            ),
-            "autoencoder.layers: a layer is beyond model.layers": (
-                any(max(self.autoencoder.layers or [0]) > r.model.layers for r in recipes)
+            "beliefs.targets: a target is also under probes.targets.decision": (
+                self.studies.beliefs and bool(names[0] & names[1])
             ),
             "probed_steps: each must be a multiple of training.checkpoint_every": any(
                 step % recipe.training.checkpoint_every
@@ -183,6 +148,10 @@ class Settings(Section):
                 self.training_processes > recipe.examples.batch_size for recipe in recipes
             ),
         }
+        depth = min(recipe.model.layers for recipe in recipes)
+        for name, section in self:
+            if isinstance(layers := getattr(section, "layers", None), list):
+                faults[f"{name}.layers: a layer is beyond model.layers"] = max(layers) > depth
         if self.train_on == SIMULATED and self.trained_model is None:
             faults["hands.model: too few to fill a step and a validation"] = any(
                 self._training_steps(recipe) == 0 for recipe in recipes
@@ -216,7 +185,7 @@ def read_settings(overlays: list[Path], changes: Iterable[dict[str, Any]] = ()) 
     if config["name"] is None:
         stem = overlays[-1].stem if overlays else "config"
         config["name"] = "default" if stem == "config" else re.sub(r"[^\w.-]+", "_", stem)
-    return _validated(Settings, _fitted_to_source_model(config))
+    return _validated(_with_studies(), _fitted_to_source_model(config))
 
 
 def load_settings(overlay: Path | str | None = None, **changes: Any) -> Settings:
@@ -231,6 +200,16 @@ def load_settings(overlay: Path | str | None = None, **changes: Any) -> Settings
 def recorded_game(game: dict[str, Any]) -> GameSettings:
     """A record's game. Settings that are newer than the record take their defaults."""
     return _validated(GameSettings, _updated(read_overlay(DEFAULTS)["game"], game))
+
+
+@cache
+def _with_studies() -> type[Settings]:
+    """`Settings`, with the defaults' switches under `studies`, and every study's `SECTIONS`."""
+    switches: dict[str, Any] = dict.fromkeys(read_overlay(DEFAULTS)["studies"], bool)
+    sections: dict[str, Any] = {"studies": create_model("Studies", __base__=Section, **switches)}
+    for file in sorted(STUDIES.glob("*/settings.py")):
+        sections |= import_module(f"pokerbeliefs.studies.{file.parent.name}.settings").SECTIONS
+    return create_model("Settings", __base__=Settings, **sections)
 
 
 def _fitted_to_source_model(config: dict[str, Any]) -> dict[str, Any]:

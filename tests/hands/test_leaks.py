@@ -7,8 +7,8 @@ import pytest
 from support.tables import written_hand
 
 from pokerbeliefs.hands.hands import Hands
+from pokerbeliefs.hands.phh.writer import write_phh
 from pokerbeliefs.hands.phh_reader import read_phh
-from pokerbeliefs.hands.phh_writer import write_phh
 from pokerbeliefs.hands.replay import cards_are_known, is_betting, replay
 from pokerbeliefs.hands.showdown_cards import (
     DealtCards,

@@ -12,8 +12,8 @@ from support.tables import assert_same_hands, hand_fields, rough_hands
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.hands import phh_files
+from pokerbeliefs.hands.phh.writer import phh_fields, write_phh
 from pokerbeliefs.hands.phh_reader import Tally, read_phh, read_phh_in_chunks
-from pokerbeliefs.hands.phh_writer import phh_fields, write_phh
 from pokerbeliefs.hands.replay import cards_are_known, replay
 
 CLEAN = (RULE_CASES / "board_plays.phh").read_text()

@@ -9,8 +9,8 @@ from support import ROOT
 from support.tables import written_hand
 
 from pokerbeliefs.hands.hands import Hands
+from pokerbeliefs.hands.phh.writer import write_phh
 from pokerbeliefs.hands.phh_reader import Tally, read_phh, read_phh_in_chunks
-from pokerbeliefs.hands.phh_writer import write_phh
 from pokerbeliefs.hands.play_style import play_statistics
 from pokerbeliefs.hands.replay import replay
 from pokerbeliefs.hands.splitting import identities, split_hands

@@ -12,11 +12,12 @@ from support.tables import written_hand
 
 from pokerbeliefs.hands.replay import replay
 from pokerbeliefs.interpret.autoencoder import fit_autoencoder, load_autoencoder, save_autoencoder
-from pokerbeliefs.interpret.concepts import best_detectors, card_concepts
-from pokerbeliefs.interpret.dictionaries import learn_dictionaries
-from pokerbeliefs.model.residual import Reading, activations
-from pokerbeliefs.model.sequences import Sequences
+from pokerbeliefs.interpret.detectors import best_detectors
+from pokerbeliefs.model.sequences import ReadPoints, Sequences
+from pokerbeliefs.model.stream import activations
 from pokerbeliefs.model.tokenizer import new_tokenizer
+from pokerbeliefs.studies.autoencoder.concepts import card_concepts
+from pokerbeliefs.studies.autoencoder.run import study_autoencoders
 
 
 @pytest.fixture(scope="module")
@@ -76,13 +77,13 @@ def test_card_concepts(hole, flop, concepts):
     assert {name for name, mask in masks.items() if mask[0]} == concepts
 
 
-def test_a_latents_top_hands_excite_it_as_listed(model, betting, settings):
+def test_a_latents_top_hands_excite_it_as_listed(model, untrained, betting, settings):
     sizes = settings.autoencoder.model_copy(update={"latents": 32, "steps": 20, "layers": [2]})
-    (learned,) = learn_dictionaries(model, model, betting, sizes)
+    (learned,) = study_autoencoders(model, untrained, betting, sizes)
     top = learned.top_hands[learned.top_hands["latent"] < 4]
     tokens = new_tokenizer()(top["seen"].tolist())["input_ids"]
     hands = Sequences(np.concatenate(tokens), np.cumsum([0, *map(len, tokens)]))
-    latents = learned.autoencoder.latents(activations(model, Reading.at_ends(hands))[2])
+    latents = learned.autoencoder.latents(activations(model, ReadPoints.at_ends(hands))[2])
     assert latents[np.arange(len(top)), top["latent"]] == pytest.approx(top["activation"], rel=1e-3)
     assert top.groupby("latent")["activation"].is_monotonic_decreasing.all()
 
@@ -91,6 +92,7 @@ def test_a_latents_top_hands_excite_it_as_listed(model, betting, settings):
     scores = scores.pivot_table("value", "target", "features")
     named = set(" ".join(learned.top_hands["detects"].dropna()).split())
     trivial = set(scores.index[scores["trained"] == scores["majority"]])
+    assert not np.allclose(scores["trained"], scores["untrained"], atol=0.02)
     assert named
     assert trivial
     assert not named & trivial

@@ -3,14 +3,14 @@ import pytest
 import torch
 
 from pokerbeliefs.model.editing import edit_ends, patch, read_shifted
-from pokerbeliefs.model.encoding import hole_positions, seen_before_acting
-from pokerbeliefs.model.residual import Reading
+from pokerbeliefs.model.encoding import hole_positions
+from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.vocabulary import FIRST_CARD
 
 
 @pytest.fixture(scope="module")
 def prefixes(betting):
-    return seen_before_acting(betting.encoding, betting.decisions[:400:13])
+    return betting[:400:13].inputs()
 
 
 @torch.no_grad()
@@ -47,7 +47,7 @@ def test_edits_side_by_side_are_those_made_one_at_a_time(model, prefixes):
 def test_a_shift_at_an_earlier_token_reaches_later_ones(model, prefixes):
     shift, count = 9 * np.random.default_rng(0).standard_normal(32, np.float32), len(prefixes)
     shifts, positions = np.tile(shift, (count, 1)), np.full(count, 5)
-    shifted = read_shifted(model, Reading.at_ends(prefixes), 1, positions, shifts)
+    shifted = read_shifted(model, ReadPoints.at_ends(prefixes), 1, positions, shifts)
     assert np.allclose(shifted, one_by_one(model, prefixes, 1, shift, position=5), atol=1e-3)
     assert not np.allclose(shifted, one_by_one(model, prefixes), atol=0.01)
 

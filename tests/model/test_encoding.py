@@ -10,7 +10,7 @@ from transformers import AutoTokenizer, pipeline
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.project import REFERENCE_MODEL
 from pokerbeliefs.core.tensor_files import write_tensors
-from pokerbeliefs.hands.phh_writer import phh_fields
+from pokerbeliefs.hands.phh.writer import phh_fields
 from pokerbeliefs.hands.replay import replay
 from pokerbeliefs.model.encoding import encode, in_view, with_gaps
 from pokerbeliefs.model.storage import save_model

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from support.tables import written_hand
 
-from pokerbeliefs.model.curriculum import HandCurriculum
 from pokerbeliefs.model.encoding import encode
-from pokerbeliefs.model.examples import make_batch
 from pokerbeliefs.model.sequences import stored_chunks, write_sequences
 from pokerbeliefs.model.settings import LossWeights
+from pokerbeliefs.model.training.curriculum import HandCurriculum
+from pokerbeliefs.model.training.examples import make_batch
 from pokerbeliefs.model.vocabulary import BOS, HIDDEN, PAD, to_text
 
 

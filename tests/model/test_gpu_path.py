@@ -8,14 +8,15 @@ from pokerbeliefs.config import load_settings
 from pokerbeliefs.core import devices
 from pokerbeliefs.interpret.autoencoder import fit_autoencoder
 from pokerbeliefs.interpret.lens import fit_lens, look_through
-from pokerbeliefs.interpret.patching import patch_hands
-from pokerbeliefs.interpret.settings import PatchingSettings
-from pokerbeliefs.model.curriculum import HandCurriculum
 from pokerbeliefs.model.encoding import encode
 from pokerbeliefs.model.network import Learner, new_learner
-from pokerbeliefs.model.residual import Reading, read_all
-from pokerbeliefs.model.trainer import train
+from pokerbeliefs.model.sequences import ReadPoints
+from pokerbeliefs.model.stream import read_all
+from pokerbeliefs.model.training.curriculum import HandCurriculum
+from pokerbeliefs.model.training.trainer import train
 from pokerbeliefs.probes.fitting import Problem, fit_probes
+from pokerbeliefs.studies.patching.run import patch_hands
+from pokerbeliefs.studies.patching.settings import PatchingSettings
 
 SHAPE = {"layers": 1, "width": 16, "heads": 2, "mlp_width": 16}
 
@@ -56,7 +57,7 @@ def test_a_compiled_model_trains_as_the_plain_one_with_one_graph(hands):
     assert compiled == pytest.approx(validation_losses(hands), rel=1e-4)
 
 
-@pytest.mark.parametrize("reading", [Reading.at_ends, Reading.pooled])
+@pytest.mark.parametrize("reading", [ReadPoints.at_ends, ReadPoints.pooled])
 def test_activations_in_bfloat16(in_both_precisions, model, hands, reading):
     sequences = encode(hands[:30]).sequences
     exact, rounded = in_both_precisions(lambda: read_all(model, reading(sequences)).layers)
@@ -87,7 +88,7 @@ def test_autoencoders_in_bfloat16(in_both_precisions, settings):
 
 def test_the_lens_in_bfloat16(in_both_precisions, model, hands, settings):
     sequences = encode(hands[:200]).sequences
-    _, layers, outputs = read_all(model, Reading.at_ends(sequences))
+    _, layers, outputs = read_all(model, ReadPoints.at_ends(sequences))
     quick = settings.lens.model_copy(update={"steps": 20, "batch_size": 32})
     fitted_on = layers, outputs, np.repeat(["fit", "validation"], 100), quick
     exact, rounded = in_both_precisions(

@@ -6,18 +6,18 @@ import torch
 
 from pokerbeliefs.config import load_settings
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.model import checkpoints, trainer
-from pokerbeliefs.model.batches import Batch
-from pokerbeliefs.model.curriculum import HandCurriculum
 from pokerbeliefs.model.encoding import encode
-from pokerbeliefs.model.gradients import mean_loss, set_gradients
-from pokerbeliefs.model.kept import KeptTrainings
-from pokerbeliefs.model.muon import Muon
 from pokerbeliefs.model.network import new_learner, untrained_twin
 from pokerbeliefs.model.record import Series, read_record
 from pokerbeliefs.model.sequences import write_sequences
 from pokerbeliefs.model.storage import load_model
-from pokerbeliefs.model.training_job import TrainingJob, run_training
+from pokerbeliefs.model.training import checkpoints, trainer
+from pokerbeliefs.model.training.batches import Batch
+from pokerbeliefs.model.training.curriculum import HandCurriculum
+from pokerbeliefs.model.training.gradients import mean_loss, set_gradients
+from pokerbeliefs.model.training.job import TrainingJob, run_training
+from pokerbeliefs.model.training.kept import KeptTrainings
+from pokerbeliefs.model.training.muon import Muon
 
 
 def recipe(model=None, **training):
@@ -140,7 +140,7 @@ def test_a_checkpoint_of_anything_else_is_never_resumed(
     if change == "data":
         write_sequences([sequences[::-1]], second.shards[0])
     if change == "code":
-        monkeypatch.setattr("pokerbeliefs.model.training_job.code_fingerprint", lambda *_: "edited")
+        monkeypatch.setattr("pokerbeliefs.model.training.job.code_fingerprint", lambda *_: "edited")
     with caplog.at_level("INFO"):
         run_training(second)
         assert "Resuming" not in caplog.text

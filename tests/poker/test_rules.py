@@ -7,8 +7,8 @@ from support.oracles import pokerkit_states
 from support.tables import rough_hands, written_hand
 
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.hands.phh.writer import phh_fields
 from pokerbeliefs.hands.phh_reader import read_phh
-from pokerbeliefs.hands.phh_writer import phh_fields
 from pokerbeliefs.hands.replay import is_betting, replay
 from pokerbeliefs.poker.table import FAULTS
 

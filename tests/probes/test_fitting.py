@@ -4,11 +4,13 @@ import pytest
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import balanced_accuracy_score, r2_score
 
+from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.intervals import Bootstrap
 from pokerbeliefs.core.metrics import metrics_table, select
 from pokerbeliefs.model.sequences import Sequences
 from pokerbeliefs.probes.experiment import run_experiment
 from pokerbeliefs.probes.fitting import Problem, fit_probes
+from pokerbeliefs.probes.predictors import ProbePlan
 from pokerbeliefs.probes.probe_set import Extracted, ProbeSet
 from pokerbeliefs.probes.scores import scores
 from pokerbeliefs.probes.storage import load_probes, save_probes
@@ -94,7 +96,7 @@ def test_a_planted_signal_is_found_in_its_layer(planted):
 def test_shuffled_labels_and_the_other_controls_score_chance(planted):
     metrics = metrics_table(planted[1].metrics)
     controls = select(metrics, analysis="probes").query("features != 'trained'")
-    names = {"untrained", "shuffled", "tokens", "public_state", "next_token", "majority"}
+    names = {"untrained", "shuffled", "tokens", "public_history", "next_token", "majority"}
     assert set(controls["features"]) == names
     # One random direction in twelve dimensions may overlap the planted one.
     assert controls.query("features != 'shuffled'")["value"].between(0.46, 0.54).all()
@@ -116,6 +118,20 @@ def test_test_labels_sway_no_probe_and_no_choice(planted, settings):
         other, other_layer = again.fitted[key]
         assert layer == other_layer
         assert np.array_equal(predictor.predict(data, TEST), other.predict(data, TEST))
+
+
+def test_features_that_a_caller_adds_are_scored_beside_ours(planted, settings):
+    data, plan = planted[0], ProbePlan(("linear",))
+    more = Extracted(data.probe_set, data.layers | {"mine": [noise(8), noise(1)]}, data.next_token)
+    metrics = metrics_table(
+        run_experiment({"planted": more}, settings.probes.fitting, plan=plan).metrics
+    )
+    (mine,) = select(metrics, analysis="probes", features="mine").itertuples()
+    assert (mine.layer, mine.value > 0.95) == (1, True)
+    assert abs(select(metrics, analysis="probe_gains", features="mine")["value"].item()) < 0.02
+    more.layers["tokens"] = [noise(8)]
+    with pytest.raises(InputError, match="may not be named"):
+        run_experiment({"planted": more}, settings.probes.fitting)
 
 
 def test_saved_probes_give_the_same_outputs(planted, tmp_path):

@@ -1,3 +1,5 @@
+from itertools import product
+
 import eval7
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from pokerbeliefs.model.vocabulary import to_text
 from pokerbeliefs.probes.balancing import lowest_percentiles
 from pokerbeliefs.probes.probe_set import read_probe_set, write_probe_set
 from pokerbeliefs.probes.sampling import RowSampler
+from pokerbeliefs.probes.settings import TARGETS_OF_CARDS
 from pokerbeliefs.probes.targets import TARGETS, Target, postflop
 
 WHEEL = (
@@ -40,12 +43,14 @@ def test_a_row_limit_shrinks_the_common_classes_and_keeps_the_rare():
     ] * 3 + [30]
 
 
-@pytest.mark.parametrize("target", ["hand_rank_9", "equity_postflop"])
+@pytest.mark.parametrize("target", ["hand_rank_9", "equity_postflop", "range_classes"])
 def test_chunks_of_hands_give_the_set_that_all_at_once_give(hands, settings, target):
     limits = settings.probes.sets.most_rows.model_copy(update={"fit": 400})
     sets = settings.probes.sets.model_copy(update={"most_rows": limits})
     whole, streamed = (
-        RowSampler(source, "fit", sets, 192).probe_set("decision", TARGETS[target])
+        RowSampler(source, "fit", sets, 192, settings.game.agents).probe_set(
+            "decision", TARGETS[target]
+        )
         for source in (hands, lambda: (hands[at : at + 700] for at in range(0, 3000, 700)))
     )
     assert 350 < len(whole) <= 400
@@ -96,8 +101,9 @@ def test_what_each_site_shows_the_model(site, target, text, label, settings):
     )
 
 
-@pytest.mark.parametrize("site", ["paper", "decision"])
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize(
+    ("site", "target"), [*product(["paper"], TARGETS_OF_CARDS), *product(["decision"], TARGETS)]
+)
 def test_unknown_cards_give_no_rows_and_the_empty_set_is_stored(site, target, settings, tmp_path):
     deal = "d dh p1 ??2d, d dh p2 ????, p2 cc, p1 cc, d db 3c4h5d, p1 cc, p2 cc"
     hidden = Hands.concatenate([written_hand(deal)] * 2)

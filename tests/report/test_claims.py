@@ -1,10 +1,11 @@
+from importlib import import_module
+
 import pytest
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.metrics import metrics_table
 from pokerbeliefs.core.project import REFERENCE_MODEL
-from pokerbeliefs.report.assets_folder import read_asset
-from pokerbeliefs.report.catalogue import FIGURES
+from pokerbeliefs.report.catalogue import catalogue
 from pokerbeliefs.report.claims import judge_claims
 from pokerbeliefs.report.report_page import Experiment, ModelFacts, write_report
 
@@ -27,9 +28,9 @@ def rank_scores(**by_features):
         for name, seeds in by_features.items()
         for seed, (value, reach) in enumerate(seeds)
     ]
-    decoys = [row | {"variant": "percentile_30", "value": 0, "low": 0, "high": 0} for row in rows]
+    decoys = [row | {"percentile": 9, "value": 0, "low": 0, "high": 0} for row in rows]
     where = {"analysis": "probes", "site": "paper", "target": "hand_rank_4"}
-    rows = [row | {"variant": "percentile_40"} for row in rows] + decoys
+    rows = [row | {"percentile": 40} for row in rows] + decoys
     rows = [row | {"probe": probe} for row in rows for probe in ("linear", "mlp")]
     return metrics_table(rows, dataset="simulated", model="main", **where)
 
@@ -79,8 +80,15 @@ def test_a_claim_that_lacks_its_rows_or_a_control_is_an_error_unless_its_study_i
         assert not list(judge_claims(rest, "main", []))
 
 
-def test_every_figure_has_a_caption():
-    assert {name for part in read_asset("captions.yaml").values() for name in part} == set(FIGURES)
+def test_every_figure_can_be_drawn_and_every_control_has_a_label_of_its_own():
+    for name, about in catalogue().figures.items():
+        assert callable(
+            getattr(import_module(f"pokerbeliefs.studies.{about['study']}.figures"), name)
+        )
+    labels = {name: label for name, (label, _) in catalogue().features.items()}
+    assert len(set(labels.values())) == len(labels)
+    for claim in catalogue().claims:
+        assert {*claim.get("controls", ()), claim.get("zero", "trained")} <= set(labels)
 
 
 @pytest.mark.parametrize("width", [1366, 375])

@@ -10,9 +10,9 @@ from support.tables import hand_fields, written_hand
 from pokerbeliefs.core.project import REFERENCE_MODEL
 from pokerbeliefs.hands.phh_reader import read_phh
 from pokerbeliefs.hands.table_states import table_states
-from pokerbeliefs.interpret import reader_cache
-from pokerbeliefs.interpret.explanation import explain
-from pokerbeliefs.interpret.settings import ReaderHands
+from pokerbeliefs.studies.hand_pages import cache
+from pokerbeliefs.studies.hand_pages.run import explain
+from pokerbeliefs.studies.hand_pages.settings import PageProbeHands, PageProbeRecipe
 
 MARKUP = '</script><img src=x onerror="console.error(1)"><b id="injected">'
 DEAL = "d dh p1 {}, d dh p2 7c2d, d dh p3 AsKs, d dh p4 8c3d, d dh p5 9c4d, d dh p6 Tc5d"
@@ -25,8 +25,8 @@ HAND = f"{DEAL.format('QhQd')}, {PREFLOP}, {LATER}"
 
 @pytest.fixture(scope="module")
 def explained(reference, settings):
-    readers = reader_cache.find_readers(reference, REFERENCE_MODEL, settings.reader_recipe())
-    return lambda hand, seat=None: explain(reference, readers, settings.game, hand, seat)
+    probes = cache.find_page_probes(reference, REFERENCE_MODEL, PageProbeRecipe.of(settings))
+    return lambda hand, seat=None: explain(reference, probes, settings.game, hand, seat)
 
 
 @pytest.fixture
@@ -127,17 +127,17 @@ def test_real_hands_are_explained(explained, phh_dataset, source):
         assert '"next"' in json.dumps(explanation, allow_nan=False)
 
 
-def test_another_models_readers_are_fitted_once_and_never_borrowed(
+def test_another_models_probes_are_fitted_once_and_never_borrowed(
     model, settings, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr(reader_cache, "cache_folder", lambda: tmp_path)
-    recipe = settings.reader_recipe().model_copy(
-        update={"hands": ReaderHands(fit=40, validation=20)}
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+    recipe = PageProbeRecipe.of(settings).model_copy(
+        update={"hands": PageProbeHands(fit=40, validation=20)}
     )
-    fitted = reader_cache.find_readers(model, REFERENCE_MODEL, recipe)
+    fitted = cache.find_page_probes(model, REFERENCE_MODEL, recipe)
     assert fitted.maps["lens"].weight.shape == (3, 32, 32)
-    monkeypatch.delattr(reader_cache, "new_readers")
-    assert reader_cache.find_readers(model, tmp_path, recipe).layers == fitted.layers
+    monkeypatch.delattr(cache, "new_page_probes")
+    assert cache.find_page_probes(model, tmp_path, recipe).layers == fitted.layers
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pokerbeliefs.hands.phh_assembly import to_hands
-from pokerbeliefs.hands.phh_fields import parse_hand
+from pokerbeliefs.hands.phh.assembly import to_hands
+from pokerbeliefs.hands.phh.fields import parse_hand
 from pokerbeliefs.hands.simulation import play
 from pokerbeliefs.poker.events import SETUP
 

@@ -24,7 +24,9 @@ def test_an_adopted_model_is_scored_only_on_real_hands_that_it_never_saw(empty_d
     assert "9,217 of 9,217 hands read; 7,311 are not scored" in summary
     assert "learned from real hands (pluribus)" in summary
 
-    receipt = empty_desk.read("results/ft/provenance/baselines/pluribus/action_counts.parquet.json")
+    receipt = empty_desk.read(
+        "results/ft/provenance/baselines/pluribus/public_history.parquet.json"
+    )
     assert set(json.loads(receipt)["inputs"]) == {
         "hands/pluribus/model-000.parquet",
         "hands/pluribus/test.parquet",

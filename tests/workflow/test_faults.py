@@ -39,15 +39,16 @@ def test_training_killed_while_saving_resumes_to_the_same_weights(tmp_path):
     assert first.read_bytes() == second.read_bytes()
 
 
-def test_a_loss_of_nan_and_a_damaged_shard_are_named_in_the_terminal(empty_lab):
+def test_a_loss_of_nan_is_named_in_the_terminal_and_a_damaged_shard_is_made_again(empty_lab):
     shown = empty_lab.run(MODEL, training={"learning_rate": 1e30}, succeeds=False)
     assert "Error: the loss is nan at step" in shown
     assert not (empty_lab.folder / MODEL).exists()
 
     shard = empty_lab.results / "tokens" / "001.parquet"
-    shard.write_bytes(shard.read_bytes()[:-100])
-    assert "tokens/001.parquet cannot be read" in empty_lab.run(MODEL, succeeds=False)
-    assert not (empty_lab.folder / MODEL).exists()
+    whole = shard.read_bytes()
+    shard.write_bytes(whole[:-100])
+    empty_lab.run(MODEL)
+    assert shard.read_bytes() == whole
 
 
 def test_a_full_disk_is_named_and_leaves_no_shard(empty_lab):

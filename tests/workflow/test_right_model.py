@@ -130,13 +130,14 @@ def test_an_overlay_that_shares_a_name_costs_no_weights(desk, overlay, name):
 def test_only_code_that_can_change_the_weights_makes_training_stale(desk):
     desk.reinstall()
     desk.edit("src/pokerbeliefs/core/metrics.py", "not columns of metrics", "unknown columns")
-    desk.edit("src/pokerbeliefs/model/trainer.py", "lower the learning rate", "try a lower rate")
+    desk.edit(
+        "src/pokerbeliefs/model/training/trainer.py", "lower the learning rate", "try a lower rate"
+    )
     assert desk.stale() == {}
-    desk.edit("src/pokerbeliefs/core/metrics.py", '"n": "Int64"', '"n": "Int32"')
-    desk.edit("src/pokerbeliefs/model/settings.py", "sampled_moves: Count", "sampled_moves: Seed")
+    desk.edit("src/pokerbeliefs/core/metrics.py", 'kind, "Int64"', 'kind, "Int32"')
     assert {"train", "evaluate"} & set(desk.stale()) == {"evaluate"}
-    desk.edit("src/pokerbeliefs/model/muon.py", "_MOMENTUM = 0.95", "_MOMENTUM = 0.9")
-    assert "train: the code in pokerbeliefs.model.muon changed" in desk.run("-n")
+    desk.edit("src/pokerbeliefs/model/training/muon.py", "_MOMENTUM = 0.95", "_MOMENTUM = 0.9")
+    assert "train: the code in pokerbeliefs.model.training.muon changed" in desk.run("-n")
     assert "simulate: game.players was 6, and is now 5" in desk.run(
         "-n --config 'game={players: 5}'"
     )
@@ -154,7 +155,7 @@ def test_any_edits_switches_and_kills_end_as_a_clean_run_does(desk, tmp_path, se
         "evaluation": ["{hands: 100}", "{hands: 60}"],
     }
     desk.reinstall()
-    muon = desk.project / "src/pokerbeliefs/model/muon.py"
+    muon = desk.project / "src/pokerbeliefs/model/training/muon.py"
     versions = [muon.read_text().replace("= 0.95", f"= {momentum}") for momentum in (0.95, 0.5)]
 
     def words(target):

@@ -26,6 +26,10 @@ KEY = [
     "probe",
     "layer",
     "metric",
+    "step",
+    "percentile",
+    "dose",
+    "unit",
 ]
 
 
@@ -34,21 +38,27 @@ def test_metrics_have_unique_keys_and_intervals(finished):
     assert list(metrics) == [*KEY, "value", "low", "high", "n"]
     assert not metrics.duplicated(KEY).any()
     estimates = metrics[~metrics["metric"].str.contains("hands_|inputs_seen|dose|dead_latents")]
+    assert len(estimates) > 1000
     assert np.isfinite(estimates[["value", "low", "high", "n"]]).all(axis=None)
     assert (estimates["low"] <= estimates["high"]).all()
 
 
 def test_every_probe_score_stands_beside_its_controls(finished):
     probes = select(finished.metrics(), analysis="probes")
-    for (dataset, site, target), rows in probes.groupby(["dataset", "site", "target"]):
-        controls = set(rows["features"])
-        assert controls >= {"trained", "untrained", "tokens", "shuffled", "majority"}
-        if site == "decision":
-            assert controls >= {
-                "next_token",
-                "action_counts" if "range" in target else "public_state",
-            }
-        assert dataset in ("simulated", "examples")
+    usual = {"trained", "untrained", "tokens", "shuffled", "majority"}
+    at_decisions = usual | {"public_history", "next_token"}
+    of_beliefs = usual | {"public_history", "present_state_next_token", "never_updates"}
+    expected = {("simulated", "decision", t): of_beliefs for t in ("range_classes", "range_169")}
+    for dataset in ("simulated", "examples"):
+        expected |= {(dataset, "paper", t): usual for t in ("hand_rank_4", "hand_rank_9")}
+        expected |= {
+            (dataset, "decision", t): at_decisions
+            for t in ("hand_rank_4", "action", "equity_postflop")
+        }
+    expected |= {(toy, "", "belief"): usual for toy in ("two_coins", "mess3")}
+    experiments = probes.fillna({"site": ""}).groupby(["dataset", "site", "target"])
+    assert experiments["features"].agg(set).to_dict() == expected
+    assert set(select(probes, target="range_169")["variant"]) == {"natural", "less_prior"}
 
 
 @pytest.mark.parametrize(
@@ -63,6 +73,12 @@ def test_every_probe_score_stands_beside_its_controls(finished):
 )
 def test_edits_lenses_and_latents_stand_beside_their_controls(finished, analysis, controls):
     assert set(select(finished.metrics(), analysis=analysis)["features"]) >= controls
+
+
+def test_swept_numbers_have_columns(finished):
+    metrics = finished.metrics()
+    assert set(select(metrics, analysis="steering_doses")["dose"]) == {0.5, 1}
+    assert set(select(metrics, analysis="probes", target="action")["percentile"]) == {30, 40}
 
 
 def test_each_study_can_be_turned_off(empty_lab):
@@ -108,6 +124,7 @@ def test_activations_lie_beside_their_rows(finished):
     shapes = [np.load(file).shape for file in folder.glob("*/layer_*.npy")]
     assert shapes == [(len(rows), 32)] * 6
     assert set(rows["split"]) == {"fit", "validation", "test"}
+    assert not rows.duplicated(["split", "hand", "step", "viewer"]).any()
 
 
 def test_each_figure_is_a_picture_and_a_pdf(finished):

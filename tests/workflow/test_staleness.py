@@ -38,11 +38,16 @@ def test_a_change_to_figures_reruns_figures_only(lab, what):
 
 
 @pytest.mark.parametrize(
-    ("file", "rules"), [("claims.yaml", {"report_page"}), ("hand.js", PAGES), ("page.css", PAGES)]
+    ("file", "old", "rules"),
+    [
+        ("studies/erasure/claims.yaml", "Erasing", {"report_page"}),
+        ("studies/lens/figures.py", "all streets", {"figure_lens", "report_page"}),
+        ("report/assets/hand.js", "\n", PAGES),
+    ],
 )
-def test_a_change_to_a_pages_assets_reruns_that_page(lab, file, rules):
+def test_a_change_to_a_claim_a_figure_or_a_page_reruns_that_alone(lab, file, old, rules):
     lab.reinstall()
-    lab.edit(f"src/pokerbeliefs/report/assets/{file}", "\n", "\n\n")
+    lab.edit(f"src/pokerbeliefs/{file}", old, old * 2)
     assert set(lab.stale()) == rules
 
 

@@ -8,7 +8,7 @@ from support.workflow import Lab
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.metrics import select
-from pokerbeliefs.hands.phh_writer import write_phh
+from pokerbeliefs.hands.phh.writer import write_phh
 from pokerbeliefs.hands.splitting import split_hands
 from pokerbeliefs.model.storage import load_model
 
@@ -32,6 +32,8 @@ def test_a_sweep_shares_hands_and_probes_a_checkpoint(empty_lab):
     scores = select(empty_lab.metrics(), metric="card_gap_closed", variant="all", seed=1)
     assert set(scores["model"]) == {"width_16", "width_32", "width_16@20", "width_32@20"}
     assert scores["value"].nunique() == 4
+    columns = scores.set_index("model")[["model.width", "step"]].fillna(0)
+    assert columns.loc[["width_16", "width_32@20"]].to_numpy().tolist() == [[16, 0], [32, 20]]
     for name in ("score_across_runs", "score_over_training"):
         assert (empty_lab.results / "figures" / f"{name}.png").exists()
 
@@ -49,6 +51,35 @@ def test_a_named_model_skips_training_and_a_users_target_is_probed(empty_lab, mo
 
     (empty_lab.folder / "my_targets.py").write_text(source.replace("== 4", "== 3"))
     assert {"probe_sets", "probe"} <= set(empty_lab.stale(**study))
+
+
+def test_a_users_targets_go_wherever_ours_do(empty_lab, model_folder):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text(), re.DOTALL)
+    mine = [block for block in blocks if re.search(r"(flush|opponent)_draw = ", block)]
+    (empty_lab.folder / "mine.py").write_text("\n".join([*mine, "again = opponent_draw"]))
+    empty_lab.run(
+        trained_model=str(model_folder),
+        studies=NO_EXTRAS,
+        maps={"methods": []},
+        pages={"examples": 0},
+        probes={"targets": {"paper": [], "decision": ["mine.py:again"]}},
+        beliefs={"targets": ["mine.py:opponent_draw"]},
+        edits={"targets": ["mine.py:opponent_draw", "mine.py:flush_draw"]},
+    )
+    metrics = empty_lab.metrics()
+    for target in ("opponent_draw", "again"):
+        prior = select(
+            metrics,
+            analysis="probes",
+            target=target,
+            features="never_updates",
+            probe="linear",
+            metric="r2",
+        )
+        r2 = prior.set_index("variant")["value"]
+        assert r2["natural"] > 0.7 > r2["less_prior"]
+    for edit in ("steering", "erasure"):
+        assert set(select(metrics, analysis=edit)["target"]) == {"opponent_draw", "flush_draw"}
 
 
 def test_real_hands_fine_tune_a_model_and_what_cannot_be_scored_is_stated(

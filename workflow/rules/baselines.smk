@@ -17,11 +17,7 @@ rule baseline:
         unpack(baseline_hands),
         test=lambda w: test_files(w.dataset, BASELINE_TEST_HANDS),
     output:
-        baseline_file("{dataset}", "{baseline,present_state|action_counts}"),
-    log:
-        f"{OUT}/logs/baseline/{{dataset}}-{{baseline}}.log",
-    conda:
-        ENV
+        baseline_file("{dataset}", "{baseline,present_state|public_history}"),
     resources:
         **request(mb=settings.evaluation.baseline_hands / 40),
     params:

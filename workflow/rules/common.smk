@@ -4,12 +4,12 @@ import os
 import re
 
 import pokerbeliefs
-from pokerbeliefs.core.fingerprint import digest
+from pokerbeliefs.core.fingerprint import code_digests, digest
+from pokerbeliefs.probes.settings import SPLITS, split_target
 from pokerbeliefs.core.contents import content_digest
 
 OUT = f"results/{settings.name}"
-ENV = "../../envs/environment.yaml"
-os.environ.update(POKERBELIEFS_SOURCE=str(Path(pokerbeliefs.__file__).parents[1]))  # For ENV.
+os.environ.update(POKERBELIEFS_SOURCE=str(Path(pokerbeliefs.__file__).parents[1]))  # For envs/.
 
 DATASETS = [SIMULATED, *settings.real_hands]
 
@@ -81,19 +81,20 @@ def test_files(dataset, count=None):
 
 
 def split_files(sizes):
-    """Inputs for `read_splits` in the scripts: the first so many hands of each split."""
+    """Inputs for `load_rows`: the first so many hands of each split."""
     return {split: simulated_files(split, count) for split, count in sizes}
 
 
-def baseline_file(dataset, baseline="action_counts"):
+def baseline_file(dataset, baseline="public_history"):
     return f"{OUT}/baselines/{dataset}/{baseline}.parquet"
 
 
-def subject_labels(subject):
-    """The `model` and `seed` columns of metrics.csv."""
+def subject_key(subject):
+    """The columns of metrics.csv that say which model was scored, and by default on what."""
     run, step = SUBJECTS[subject]
     name, recipe = RUNS[run]
-    return {"model": name if step is None else f"{name}@{step}", "seed": recipe.seed}
+    model = name if step is None else f"{name}@{step}"
+    return {"dataset": SIMULATED, "model": model, "seed": recipe.seed, "step": step}
 
 
 def subject_model(wildcards):
@@ -106,40 +107,13 @@ def untrained_model(wildcards):
     return f"{OUT}/models/{SUBJECTS[wildcards.subject][0]}/untrained"
 
 
-def probe_file(subject, site, target, name):
-    return f"{OUT}/probes/{subject}/{site}/{target}/{name}"
-
-
-def probe_metrics(subjects, experiments):
-    return [
-        probe_file(subject, *experiment, "metrics.parquet")
-        for subject in subjects
-        for experiment in experiments
-    ]
-
-
-def evaluations(subjects):
-    return [f"{OUT}/evaluation/{subject}.parquet" for subject in subjects]
-
-
-def belief_file(subject, name):
-    return f"{OUT}/beliefs/{subject}/{name}.parquet"
-
-
-def interpret_file(subject, name):
-    return f"{OUT}/interpret/{subject}/{name}.parquet"
-
-
-def decodings(subject):
-    return [belief_file(subject, f"decoding/{target}") for target in settings.beliefs.targets]
-
-
-def observed_span(wildcards):
-    return shard_span(
-        wildcards.shard,
-        OBSERVED[wildcards.purpose],
-        settings.beliefs.shard_size,
-    )
+def user_code(entry):
+    """Hashes of the code behind a target, if it is the user's own."""
+    file, name = split_target(entry)
+    try:
+        return code_digests(file, name) if file else {}
+    except SyntaxError as error:
+        refuse(f"{entry}: {error}")
 
 
 def manifest(files):

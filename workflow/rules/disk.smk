@@ -20,7 +20,7 @@ def model_bytes(recipe):
 
 
 def disk_bytes():
-    """By part. Row limits and the last epoch are taken to be reached. Real hands are not counted."""
+    """By part. MetricRow limits and the last epoch are taken to be reached. Real hands are not counted."""
     trained_on = settings.hands.model * (settings.trained_model is None)
     others = sum(getattr(settings.hands, purpose) for purpose in (*SPLITS, "maps"))
     rows = PROBE_ROWS * len(EXPERIMENTS) + WITH_BELIEFS * 2 * DECISIONS_A_HAND * sum(

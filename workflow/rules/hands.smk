@@ -1,5 +1,5 @@
 from pokerbeliefs.config import recorded_game
-from pokerbeliefs.hands.phh_files import find_phh_files
+from pokerbeliefs.hands.phh.files import find_phh_files
 from pokerbeliefs.model.record import Series, read_record
 
 try:
@@ -26,10 +26,6 @@ def simulated_and_seen(_wildcards):
 rule simulate:
     output:
         f"{OUT}/hands/{SIMULATED}/{{purpose}}-{{shard}}.parquet",
-    log:
-        f"{OUT}/logs/simulate/{{purpose}}-{{shard}}.log",
-    conda:
-        ENV
     resources:
         **request(minutes=settings.hands.shard_size / 1e6),
     params:
@@ -46,10 +42,6 @@ rule import_hands:
     output:
         hands=f"{OUT}/hands/{{real}}/all.parquet",
         counts=f"{OUT}/hands/{{real}}/counts.parquet",
-    log:
-        f"{OUT}/logs/import_hands/{{real}}.log",
-    conda:
-        ENV
     resources:
         **request(minutes=lambda w: megabytes(REAL_FILES[w.real]) / 50),
     params:
@@ -68,10 +60,6 @@ if settings.train_on != SIMULATED:
             model=f"{OUT}/hands/{settings.train_on}/model-000.parquet",
             identities=f"{OUT}/hands/{settings.train_on}/model-identities.npy",
             held_out=f"{OUT}/hands/{settings.train_on}/held_out.parquet",
-        log:
-            f"{OUT}/logs/split_hands.log",
-        conda:
-            ENV
         resources:
             **request(mb=10 * megabytes(REAL_FILES[settings.train_on])),
         params:
@@ -88,10 +76,6 @@ rule thin_hands:
     output:
         hands=f"{OUT}/hands/{{real}}/test.parquet",
         counts=f"{OUT}/hands/{{real}}/test-counts.parquet",
-    log:
-        f"{OUT}/logs/thin_hands/{{real}}.log",
-    conda:
-        ENV
     resources:
         **request(mb=MB_A_HAND * settings.real_test_hands, minutes=settings.hands.model / 1e6),
     params:
@@ -107,10 +91,6 @@ rule play_style:
         hands=lambda w: test_files(w.dataset),
     output:
         f"{OUT}/hands/{{dataset}}/play.parquet",
-    log:
-        f"{OUT}/logs/play_style/{{dataset}}.log",
-    conda:
-        ENV
     resources:
         **request(mb=settings.hands.test / 1e4),
     script:

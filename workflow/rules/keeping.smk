@@ -2,7 +2,7 @@
 
 from snakemake.logging import logger
 
-from pokerbeliefs.model.kept import KeptTrainings
+from pokerbeliefs.model.training.kept import KeptTrainings
 from pokerbeliefs.model.pretrained import check_pretrained
 
 for source in SOURCE_MODELS:

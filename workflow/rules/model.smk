@@ -10,11 +10,7 @@ rule check_context:
         hands=[] if settings.train_on == SIMULATED else expand(TRAINING_HANDS, shard="000"),
     output:
         f"{OUT}/hands/context.txt",
-    log:
-        f"{OUT}/logs/check_context.log",
     priority: 2
-    conda:
-        ENV
     resources:
         **request(),
     params:
@@ -29,10 +25,6 @@ rule tokenizer:
         hands=expand(TRAINING_HANDS, shard=TRAINING_SHARDS),
     output:
         directory(f"{OUT}/tokenizer"),
-    log:
-        f"{OUT}/logs/tokenizer.log",
-    conda:
-        ENV
     resources:
         **request(minutes=len(TRAINING_SHARDS) / 10),
     script:
@@ -46,10 +38,6 @@ rule encode:
         tokenizer=ancient(f"{OUT}/tokenizer"),
     output:
         f"{OUT}/tokens/{{shard}}.parquet",
-    log:
-        f"{OUT}/logs/encode/{{shard}}.log",
-    conda:
-        ENV
     resources:
         **request(minutes=settings.hands.shard_size / 1e6),
     script:
@@ -68,11 +56,7 @@ if settings.trained_model is None:
             trained=directory(f"{OUT}/models/{{run}}/trained"),
             untrained=directory(f"{OUT}/models/{{run}}/untrained"),
             history=f"{OUT}/models/{{run}}/history.parquet",
-        log:
-            f"{OUT}/logs/train/{{run}}.log",
         priority: 1
-        conda:
-            ENV
         threads: training_threads
         resources:
             **request(training_mb, training_minutes, GPUS * settings.training_processes),
@@ -91,10 +75,6 @@ if settings.trained_model is None:
             trained=f"{OUT}/models/{{run}}/trained",
         output:
             directory(f"{OUT}/models/{{run}}/step-{{step,\\d+}}"),
-        log:
-            f"{OUT}/logs/take_checkpoint/{{run}}-step{{step}}.log",
-        conda:
-            ENV
         resources:
             **request(),
         script:
@@ -108,10 +88,6 @@ else:
         output:
             trained=directory(f"{OUT}/models/{{run}}/trained"),
             untrained=directory(f"{OUT}/models/{{run}}/untrained"),
-        log:
-            f"{OUT}/logs/adopt_model/{{run}}.log",
-        conda:
-            ENV
         resources:
             **request(mb=model_mb()),
         params:
@@ -119,33 +95,3 @@ else:
             files=folder_digest(settings.trained_model),
         script:
             "../scripts/adopt_model.py"
-
-
-rule evaluate:
-    input:
-        model=subject_model,
-        blind=[baseline_file(name) for name in DATASETS],
-        test=test_files(SIMULATED, settings.evaluation.hands),
-        real=[test_files(name) for name in settings.real_hands],
-    output:
-        f"{OUT}/evaluation/{{subject}}.parquet",
-    log:
-        f"{OUT}/logs/evaluate/{{subject}}.log",
-    conda:
-        ENV
-    resources:
-        **request(
-            mb=model_mb() + MB_A_HAND * settings.real_test_hands,
-            minutes=reading_minutes(12 * settings.evaluation.hands * len(DATASETS)),
-            gpus=GPUS,
-        ),
-    params:
-        evaluation=settings.evaluation,
-        agents=settings.game.agents,
-        context=CONTEXT,
-        examples=lambda w: RUNS[SUBJECTS[w.subject][0]][1].examples,
-        real_names=list(settings.real_hands),
-        labels=lambda w: subject_labels(w.subject),
-        device=settings.device,
-    script:
-        "../scripts/evaluate.py"

@@ -1,68 +1,80 @@
-from pokerbeliefs.core.project import PROJECT
-from pokerbeliefs.report.assets_folder import assets_fingerprint
+# All that the studies declared, collected as metrics.csv, figures and the report.
 
-# The observer's odds are the true ones only for a model that learned from the agents.
-WITH_PAGES = WITH_BELIEFS and settings.pages.examples > 0
+from pokerbeliefs.core.project import STUDIES
+from pokerbeliefs.report.catalogue import assets_fingerprint, catalogue
+from pokerbeliefs.report.cautions import cautions
+
+FIGURE_FILES = expand(f"{OUT}/figures/{{name}}.{{ending}}", name=FIGURES, ending=["png", "pdf"])
+
 UNREPORTED = dict.fromkeys(["device", "slurm", "training_processes"], True)
 if settings.trained_model is not None:  # Its recipe is in its own record, if anywhere.
     UNREPORTED |= dict.fromkeys(["model", "examples", "training", "seeds"], True)
     UNREPORTED |= {"hands": {"model"}}
 
-# What the claims may ask for: each study that is on, and each of its targets.
-RAN = list(INTERPRETED)
-if settings.studies.poker:
-    RAN += ["evaluation", *(f"probes {site} {target}" for site, target in EXPERIMENTS)]
-if WITH_BELIEFS:
-    RAN += ["beliefs", *(f"beliefs {target}" for target in settings.beliefs.targets)]
-RAN += [f"{study} {t}" for study in EDIT_STUDIES for t in EDIT_TARGETS if study in INTERPRETED]
+SWEPT = settings.swept_values()
 
 
-rule hand_pages:
+rule metrics:
     input:
-        hands=simulated_files("test", 1),
-        trained=f"{OUT}/models/{LEAD}/trained",
+        tables=TABLES,
     output:
-        directory(f"{OUT}/hand_pages"),
-    log:
-        f"{OUT}/logs/hand_pages.log",
-    conda:
-        ENV
-    resources:
-        **request(
-            model_mb() + 2 * stream_mb(12 * settings.pages.hands.fit),
-            reading_minutes(6 * settings.pages.hands.fit),
-            GPUS,
-        ),
+        table=report(f"{OUT}/metrics.csv", category="Claims", labels={"page": "every number"}),
+        summary=f"{OUT}/summary.txt",
+    localrule: True
     params:
-        recipe=settings.reader_recipe(),
-        examples=settings.pages.examples,
-        model=f"the model {LEAD}",
-        assets=assets_fingerprint("page.*", "hand.*"),
-        device=settings.device,
+        swept={
+            subject_key(name)["model"]: SWEPT[RUNS[run][0]] for name, (run, _) in SUBJECTS.items()
+        },
+        headlines=catalogue().headlines,
+        left_out=LEFT_OUT,
+        cautions=cautions(settings),
     script:
-        "../scripts/hand_pages.py"
+        "../scripts/metrics.py"
+
+
+for figure, tables in FIGURES.items():
+    about = catalogue().figures[figure]
+
+    rule:
+        name:
+            f"figure_{figure}"
+        input:
+            **tables,
+        output:
+            report(
+                f"{OUT}/figures/{figure}.png",
+                caption="../report/caption.rst",
+                category=catalogue().headings[about["heading"]],
+                labels={"figure": figure},
+            ),
+            f"{OUT}/figures/{figure}.pdf",
+        localrule: True
+        params:
+            figure=figure,
+            caption=about["caption"],
+            drawing=code_digests(STUDIES / about["study"] / "figures.py", figure),
+            features=catalogue().features,
+            style=settings.figures,
+        script:
+            "../scripts/figure.py"
 
 
 rule report_page:
     input:
         metrics=f"{OUT}/metrics.csv",
         figures=expand(f"{OUT}/figures/{{name}}.png", name=FIGURES),
-        pages=[f"{OUT}/hand_pages"] if WITH_PAGES else [],
+        pages=HAND_PAGES,
         model=[f"{OUT}/models/{LEAD}/trained"] if settings.studies.poker else [],
     output:
         report(f"{OUT}/report.html", category="Claims", labels={"page": "report"}),
-    log:
-        f"{OUT}/logs/report_page.log",
     localrule: True
-    conda:
-        ENV
     params:
         settings=settings.model_dump(mode="json", exclude=UNREPORTED),
         model=RUNS[LEAD][0],
         left_out=LEFT_OUT,
         cautions=cautions(settings),
         ran=RAN,
-        assets=assets_fingerprint("page.*", "report.*", "*.yaml"),
+        assets=[assets_fingerprint("page.*", "report.*"), digest(str(catalogue()))],
         pluribus=digest((PROJECT / "resources" / "pluribus_play.csv").read_text()),
     script:
         "../scripts/report_page.py"

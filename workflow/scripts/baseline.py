@@ -2,7 +2,7 @@ from pathlib import Path
 
 from job import paths, running
 
-from pokerbeliefs.hands.action_trees import predict_actions, write_baseline
+from pokerbeliefs.hands.baselines import predict_actions, write_baseline
 from pokerbeliefs.hands.storage import read_hands, read_in_chunks
 
 with running(snakemake) as (inputs, output, params):

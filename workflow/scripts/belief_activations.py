@@ -1,11 +1,12 @@
 from pathlib import Path
 
 from job import running
-from model_inputs import load_models
-from watched_inputs import load_watched
 
-from pokerbeliefs.beliefs.extraction import extract_watched
+from pokerbeliefs.model.storage import load_model
+from pokerbeliefs.probes.loading import load_observed_rows
+from pokerbeliefs.studies.beliefs.run import extract_around_actions
 
 with running(snakemake) as (inputs, output, params):
-    models = load_models(inputs, params)
-    extract_watched(load_watched(inputs, params), *models, Path(output[0]))
+    rows = load_observed_rows(inputs, params.observed, params.context, params.agents)
+    models = [load_model(folder, params.device) for folder in (inputs.trained, inputs.untrained)]
+    extract_around_actions(rows, *models, Path(output[0]))

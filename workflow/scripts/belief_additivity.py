@@ -1,16 +1,16 @@
 from pathlib import Path
 
 from job import running
-from watched_inputs import load_watched
 
-from pokerbeliefs.beliefs.additivity import measure_additivity
-from pokerbeliefs.core.metrics import DETAILS, METRICS, metrics_table
+from pokerbeliefs.core.metrics import DETAILS, write_metrics
+from pokerbeliefs.probes.loading import load_observed_rows
 from pokerbeliefs.probes.probe_set import open_stream
+from pokerbeliefs.studies.beliefs.additivity import measure_additivity
 
 with running(snakemake) as (inputs, output, params):
-    watched, stream = load_watched(inputs, params), open_stream(Path(inputs.stream))
-    rows, points = measure_additivity(watched, stream, params.fitting, params.device)
-    where = {"dataset": "simulated", "site": "decision", "target": "range_log_odds"}
-    table = metrics_table(rows, analysis="belief_additivity", **where, **params.labels)
-    METRICS.write(table, Path(output.metrics))
+    rows = load_observed_rows(inputs, params.observed, params.context, params.agents)
+    stream = open_stream(Path(inputs.stream))
+    metrics, points = measure_additivity(rows, stream, params.fitting, params.device)
+    where = {"analysis": "belief_additivity", "site": "decision", "target": "range_log_odds"}
+    write_metrics(metrics, output.metrics, **where, **params.key)
     DETAILS.write(points, Path(output.details))

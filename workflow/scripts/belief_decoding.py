@@ -1,18 +1,23 @@
 from pathlib import Path
 
 from job import running
-from watched_inputs import load_watched
 
-from pokerbeliefs.beliefs.decoding import decode_beliefs
-from pokerbeliefs.core.metrics import DETAILS, METRICS, metrics_table
+from pokerbeliefs.core.metrics import DETAILS, write_metrics
+from pokerbeliefs.probes.loading import load_observed_rows
 from pokerbeliefs.probes.probe_set import open_stream
+from pokerbeliefs.probes.settings import LabelSettings
 from pokerbeliefs.probes.storage import save_probes
+from pokerbeliefs.probes.targets import find_target
+from pokerbeliefs.studies.beliefs.run import decode_beliefs
 
 with running(snakemake) as (inputs, output, params):
-    watched, stream = load_watched(inputs, params), open_stream(Path(inputs.stream))
-    target, device = snakemake.wildcards.target, params.device
-    results, details = decode_beliefs(watched, stream, target, params.fitting, device)
-    where = {"dataset": "simulated", "site": "decision", "target": target}
-    METRICS.write(metrics_table(results.metrics, **where, **params.labels), Path(output.metrics))
+    rows = load_observed_rows(inputs, params.observed, params.context, params.agents)
+    stream, target = open_stream(Path(inputs.stream)), find_target(params.entry)
+    labelling = LabelSettings(**params.labelling)
+    results, details = decode_beliefs(
+        rows, stream, target, labelling, params.fitting, params.device
+    )
+    where = {"site": "decision", "target": snakemake.wildcards.target}
+    write_metrics(results.metrics, output.metrics, **where, **params.key)
     DETAILS.write(details, Path(output.details))
     save_probes(results.probes(), Path(output.probes))

@@ -1,15 +1,14 @@
-from case_inputs import load_cases
 from job import running
-from model_inputs import load_models
-from split_inputs import write_metrics
 
-from pokerbeliefs.interpret.erasure import erase
+from pokerbeliefs.core.metrics import keyed, write_metrics
+from pokerbeliefs.model.storage import load_model
+from pokerbeliefs.probes.loading import load_cases
+from pokerbeliefs.studies.erasure.run import erase
 
 with running(snakemake) as (inputs, output, params):
-    (model,) = load_models(inputs, params)
-    rows = [
-        row | {"target": target}
-        for target, cases in load_cases(inputs, params)
-        for row in erase(model, cases, params.fitting)
-    ]
-    write_metrics(rows, params, output[0])
+    model, metrics = load_model(inputs.trained, params.device), []
+    for target, cases in load_cases(
+        inputs, params.cases, params.observed, params.context, params.agents
+    ):
+        metrics += keyed(erase(model, cases, params.fitting), target=target)
+    write_metrics(metrics, output[0], site="decision", **params.key)

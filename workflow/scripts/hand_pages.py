@@ -1,22 +1,22 @@
 from pathlib import Path
 
 from job import paths, running
-from model_inputs import load_models
 
 from pokerbeliefs.hands.storage import read_hands
-from pokerbeliefs.interpret.explanation import explain, telling_hands
-from pokerbeliefs.interpret.reader_cache import READERS_FILE, new_readers, owner_of
-from pokerbeliefs.interpret.readers import save_readers
+from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.report.pages import write_hand_page
+from pokerbeliefs.studies.hand_pages.cache import PAGE_PROBES_FILE, new_page_probes, owner_of
+from pokerbeliefs.studies.hand_pages.page_probes import save_page_probes
+from pokerbeliefs.studies.hand_pages.run import explain, telling_hands
 
 HANDS_SEARCHED_A_PAGE = 200
 
 with running(snakemake) as (inputs, output, params):
-    (model,), game = load_models(inputs, params), params.recipe.game
-    readers = new_readers(model, params.recipe)
-    save_readers(readers, owner_of(model, game), Path(output[0], READERS_FILE))
+    model, game = load_model(inputs.trained, params.device), params.recipe.game
+    probes = new_page_probes(model, params.recipe)
+    save_page_probes(probes, owner_of(model, game), Path(output[0], PAGE_PROBES_FILE))
     hands = read_hands(*paths(inputs.hands), most=HANDS_SEARCHED_A_PAGE * params.examples)
     chosen = telling_hands(hands, params.examples, model.config.n_positions)
     for number, hand in enumerate(chosen, start=1):
-        explanation, page = explain(model, readers, game, hand), f"hand-{number:02d}.html"
+        explanation, page = explain(model, probes, game, hand), f"hand-{number:02d}.html"
         write_hand_page(explanation, f"Hand {number}", params.model, Path(output[0], page))

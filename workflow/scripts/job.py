@@ -11,7 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.core.garbage import collect_rarely
+from pokerbeliefs.core.garbage_collection import collect_rarely
 from pokerbeliefs.core.gpus import claim_gpus, visible_gpus
 
 collect_rarely()

@@ -1,10 +1,11 @@
 from job import running
-from model_inputs import load_models
-from split_inputs import load_betting, write_metrics
 
-from pokerbeliefs.interpret.patching import patch_hands
+from pokerbeliefs.core.metrics import write_metrics
+from pokerbeliefs.model.storage import load_model
+from pokerbeliefs.probes.loading import load_rows
+from pokerbeliefs.studies.patching.run import patch_hands
 
 with running(snakemake) as (inputs, output, params):
-    betting = load_betting(inputs, params, [("test", params.hands)])
-    rows = patch_hands(*load_models(inputs, params), betting, params.patching)
-    write_metrics(rows, params, output[0], analysis="patching")
+    rows = load_rows(inputs, [("test", params.hands)], params.context)
+    metrics = patch_hands(load_model(inputs.trained, params.device), rows, params.patching)
+    write_metrics(metrics, output[0], analysis="patching", site="decision", **params.key)

@@ -1,20 +1,20 @@
 from pathlib import Path
 
 import pandas as pd
-from case_inputs import load_cases
 from job import running
-from model_inputs import load_models
-from split_inputs import write_metrics
 
-from pokerbeliefs.core.metrics import DETAILS
-from pokerbeliefs.interpret.steering import steer
+from pokerbeliefs.core.metrics import DETAILS, keyed, write_metrics
+from pokerbeliefs.model.storage import load_model
+from pokerbeliefs.probes.loading import load_cases
+from pokerbeliefs.studies.steering.run import steer
 
 with running(snakemake) as (inputs, output, params):
-    (model,) = load_models(inputs, params)
-    metrics, details = [], []
-    for target, cases in load_cases(inputs, params):
-        rows, curves = steer(model, cases, params.steering, params.fitting)
-        metrics += [row | {"target": target} for row in rows]
+    model, metrics, details = load_model(inputs.trained, params.device), [], []
+    for target, cases in load_cases(
+        inputs, params.cases, params.observed, params.context, params.agents
+    ):
+        scores, curves = steer(model, cases, params.steering, params.fitting)
+        metrics += keyed(scores, target=target)
         details.append(curves.assign(target=target))
-    write_metrics(metrics, params, output.metrics)
+    write_metrics(metrics, output.metrics, site="decision", **params.key)
     DETAILS.write(pd.concat(details), Path(output.details))

@@ -4,7 +4,7 @@ from pathlib import Path
 from job import running
 
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.model.kept import CHECKPOINTS, step_folder
+from pokerbeliefs.model.training.kept import CHECKPOINTS, step_folder
 
 with running(snakemake) as (inputs, output, _):
     step = int(snakemake.wildcards.step)

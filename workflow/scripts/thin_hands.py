@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 from job import paths, running
 
-from pokerbeliefs.core.metrics import METRICS, metrics_table
+from pokerbeliefs.core.metrics import write_metrics
 from pokerbeliefs.hands.showdown_cards import DealtCards
 from pokerbeliefs.hands.storage import read_in_chunks
 from pokerbeliefs.hands.unseen import Seen, write_test_hands
@@ -15,5 +15,4 @@ with running(snakemake) as (inputs, output, params):
     file, dealt = Path(inputs.held_out or inputs.all), DealtCards(read_in_chunks(Path(inputs.all)))
     counts = write_test_hands(file, seen, dealt, params.most, Path(output.hands))
     rows = [{"metric": metric, "value": count} for metric, count in counts.items()]
-    table = metrics_table(rows, analysis="import", dataset=snakemake.wildcards.real)
-    METRICS.write(table, Path(output.counts))
+    write_metrics(rows, output.counts, analysis="import", dataset=snakemake.wildcards.real)

@@ -2,13 +2,11 @@ from pathlib import Path
 
 from job import running
 
-from pokerbeliefs.beliefs.toy_processes import PROCESSES
-from pokerbeliefs.beliefs.toy_study import study_toy
-from pokerbeliefs.core.metrics import DETAILS, METRICS, metrics_table
+from pokerbeliefs.core.metrics import DETAILS, write_metrics
+from pokerbeliefs.studies.toy.run import study_toy
 
 with running(snakemake) as (_, output, params):
     name, device = snakemake.wildcards.process, params.device
-    rows, points = study_toy(PROCESSES[name], params.toy, params.fitting, device)
-    table = metrics_table(rows, dataset=name, model="toy", seed=params.toy.seed, target="belief")
-    METRICS.write(table, Path(output.metrics))
+    rows, points = study_toy(name, params.toy, params.fitting, device)
+    write_metrics(rows, output.metrics, model="toy", seed=params.toy.seed, target="belief")
     DETAILS.write(points.assign(dataset=name), Path(output.details))

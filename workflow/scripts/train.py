@@ -4,7 +4,7 @@ from job import paths, running
 
 from pokerbeliefs.model.network import untrained_twin
 from pokerbeliefs.model.storage import load_model, save_model
-from pokerbeliefs.model.training_job import TrainingJob, run_training
+from pokerbeliefs.model.training.job import TrainingJob, run_training
 
 with running(snakemake) as (inputs, output, params):
     job = TrainingJob(

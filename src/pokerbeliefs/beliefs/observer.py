@@ -48,8 +48,6 @@ class Beliefs(NamedTuple):
     """(events, holdings) each holding's equity level on the board after each event."""
     kinds: Array
     """(events, BETTING_KINDS) the best prediction of each betting event, made before it."""
-    sizes: Array
-    """(events, SIZES) the same for the size of a bet or raise, once it is known to be one."""
     kinds_from_prior: Array
     """(events, BETTING_KINDS) the prediction of an observer that never updates on actions."""
     joint: Array
@@ -85,7 +83,6 @@ class Observer:
             styles=np.empty((len(watched), players, styles), np.float32),
             levels=np.empty((len(watched), _HOLDINGS), np.uint8),
             kinds=np.full((len(watched), BETTING_KINDS), np.nan),
-            sizes=np.full((len(watched), SIZES), np.nan),
             kinds_from_prior=np.full((len(watched), BETTING_KINDS), np.nan),
             joint=np.ones((players, _HOLDINGS, styles), np.float32),
         )
@@ -114,14 +111,14 @@ def _watch(
     factors = np.empty((players, _HOLDINGS), np.float32)
     _blocking_factors(masses, factors)
     board, decided = 0, 0
-    levels = _levels_on(board, boards, table)
+    levels = levels_on(board, boards, table)
 
     for index, event in enumerate(events):
         if event.kind == DEAL_BOARD:
             board |= mask_of(event.cards)
             _reveal(masses, -1, board)
             if count_bits(board) in BOARD_CARDS:
-                levels = _levels_on(board, boards, table)
+                levels = levels_on(board, boards, table)
         elif event.kind == SHOW_MUCK:
             _reveal(masses, event.seat, mask_of(event.cards))
         elif event.kind != DEAL_HOLE:
@@ -148,7 +145,8 @@ def _watch(
 
 
 @kernel
-def _levels_on(board: int, boards: Array, table: Array) -> Array:
+def levels_on(board: int, boards: Array, table: Array) -> Array:
+    """(holdings,) equity levels on a board's mask."""
     row, renaming = find_board(boards, board)
     levels = np.empty(_HOLDINGS, np.uint8)
     for holding in range(_HOLDINGS):
@@ -230,7 +228,7 @@ def _predict_and_update(
     prior /= prior.sum() * styles
 
     kinds, from_prior = np.zeros(BETTING_KINDS), np.zeros(BETTING_KINDS)
-    sizes, menu, size_chances = np.zeros(SIZES), np.empty(SIZES), np.empty(SIZES)
+    menu, size_chances = np.empty(SIZES), np.empty(SIZES)
     size_menu(decision, menu)
     evidence = np.zeros((_LEVELS, styles), np.float32)
     for level in np.nonzero(prior)[0]:
@@ -243,16 +241,12 @@ def _predict_and_update(
             evidence[level, style] = chances[decision.kind]
             if decision.kind == BET_RAISE:
                 size_probabilities(strength, decision, population[style], menu, size_chances)
-                for size in range(SIZES):
-                    sizes[size] += posterior[level, style] * chances[BET_RAISE] * size_chances[size]
-                # A real player may pick a size that is off the menu. It then says nothing.
+                # A real player may pick a size that is off the menu. That size is no evidence.
                 if size_chances[decision.size_bin] > 0:
                     evidence[level, style] *= size_chances[decision.size_bin]
     out.kinds[event], out.kinds_from_prior[event] = kinds / kinds.sum(), from_prior
-    if decision.kind == BET_RAISE:
-        out.sizes[event] = sizes / sizes.sum()
 
-    # So does a fold when checking is free.
+    # An action that no agent would take, such as a fold when checking is free, is no evidence.
     if kinds[decision.kind] > 0:
         _multiply_in(evidence / (posterior * evidence).sum(), levels, likelihoods, masses)
 

@@ -1,10 +1,13 @@
 """What is stored of the observer's beliefs: a row a betting decision, from one seat a hand."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from numpy.lib.recfunctions import structured_to_unstructured
 
 from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.beliefs.ranges import class_chances, equity_against, range_grid, range_strength
@@ -38,7 +41,7 @@ class Summaries:
     equity_vs_ranges: Array
     """At the viewer's own decisions, its equity against the others' ranges. Elsewhere NaN."""
 
-    def __getitem__(self, which: Array) -> "Summaries":
+    def __getitem__(self, which: slice | Array) -> "Summaries":
         return Summaries(*(getattr(self, field.name)[which] for field in fields(self)))
 
     @staticmethod
@@ -58,16 +61,43 @@ def random_viewers(players: Array, seed: int, first: int = 0) -> Array:
 
 def summarise(observer: Observer, rollouts: int, seed: int, first: int = 0) -> Summaries:
     """Watch each hand from a random seat. `first` numbers the first hand, if this is a shard."""
-    traits = np.column_stack(
-        [observer.population[t] for t in observer.population.dtype.names or ()]
-    )
+    viewers = enumerate(random_viewers(observer.hands.players, seed, first).tolist())
+    watch = _watcher(observer, rollouts, seed)
+    return Summaries.concatenate([watch(hand, seat, first + hand)[0] for hand, seat in viewers])
+
+
+def summarise_at(
+    observer: Observer,
+    hands: Array,
+    steps: Array,
+    viewers: Array,
+    numbers: Array,
+    rollouts: int,
+    seed: int,
+) -> tuple[Summaries, Array]:
+    """Summaries and whole ranges at some betting decisions. `numbers` are the observer's hands'."""
+    watch, parts, ranges = lru_cache(1)(_watcher(observer, rollouts, seed)), [], []
+    order = np.lexsort((viewers, hands))
+    for hand, step, viewer in np.column_stack([hands, steps, viewers])[order].tolist():
+        summaries, own_ranges, own_steps = watch(hand, viewer, int(numbers[hand]))
+        parts.append(summaries[own_steps == step])
+        ranges.append(own_ranges[own_steps == step])
+    return Summaries.concatenate(parts)[order.argsort()], np.concatenate(ranges)[order.argsort()]
+
+
+def _watcher(
+    observer: Observer, rollouts: int, seed: int
+) -> Callable[[int, int, int], tuple[Summaries, Array, Array]]:
+    """From a hand, a viewer and the hand's number to its decisions' summaries, ranges and steps."""
+    traits = structured_to_unstructured(observer.population)
     traits = (traits - traits.mean(axis=0)) / np.maximum(traits.std(axis=0), 1e-9)
     stream = new_stream(seed, "equity against ranges")
-    parts = []
-    for hand, viewer in enumerate(random_viewers(observer.hands.players, seed, first).tolist()):
-        start_item(stream, first + hand)
-        parts.append(_summarise_hand(observer, hand, viewer, traits, rollouts, stream))
-    return Summaries.concatenate(parts)
+
+    def watch(hand: int, viewer: int, number: int) -> tuple[Summaries, Array, Array]:
+        start_item(stream, number)
+        return _summarise_hand(observer, hand, viewer, traits, rollouts, stream)
+
+    return watch
 
 
 def write_summaries(summaries: Summaries, path: Path) -> None:
@@ -81,7 +111,7 @@ def read_summaries(*paths: Path) -> Summaries:
 
 def _summarise_hand(
     observer: Observer, hand: int, viewer: int, traits: Array, rollouts: int, stream: Record
-) -> Summaries:
+) -> tuple[Summaries, Array, Array]:
     beliefs = observer.watch(hand, viewer)
     decisions = observer.decisions_of(hand)
     decisions = decisions[is_betting(decisions)]
@@ -97,7 +127,7 @@ def _summarise_hand(
             *cards, beliefs.ranges[events[row] - 1, rivals], rollouts, stream
         )
 
-    return Summaries(
+    summaries = Summaries(
         viewer=np.full(len(decisions), viewer, np.int8),
         kinds=beliefs.kinds[events],
         kinds_from_prior=beliefs.kinds_from_prior[events],
@@ -108,3 +138,4 @@ def _summarise_hand(
         traits=beliefs.styles[events - 1, seats] @ traits,
         equity_vs_ranges=equity,
     )
+    return summaries, before, events

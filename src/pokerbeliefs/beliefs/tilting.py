@@ -1,4 +1,4 @@
-"""What the observer would predict if it had other evidence on the player to act."""
+"""What the observer would believe and predict if it had other evidence on the player to act."""
 
 import numpy as np
 
@@ -6,47 +6,42 @@ from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.core.arrays import Array, Record
 from pokerbeliefs.core.kernel import kernel
 from pokerbeliefs.poker.agents import kind_probabilities, strength_of
-from pokerbeliefs.poker.equity_table import TOP_LEVEL
+from pokerbeliefs.poker.equity_table import HOLDINGS, TOP_LEVEL
 from pokerbeliefs.poker.events import BETTING_KINDS
 
 
 def tilted_beliefs(
     observer: Observer, decisions: Array, viewers: Array, tilts: Array
 ) -> tuple[Array, Array]:
-    """Range strengths (rows,) and predicted actions (rows, BETTING_KINDS) under tilted ranges.
+    """Tilted ranges (rows, holdings), and the actions (rows, BETTING_KINDS) that they predict.
 
     The evidence has the likelihood `exp(tilt * equity)`, for a holding's equity against one random
     hand. So a tilt of zero gives the observer's own beliefs.
     """
-    strengths, kinds = np.zeros(len(decisions)), np.zeros((len(decisions), BETTING_KINDS))
+    ranges, kinds = (np.zeros((len(decisions), size)) for size in (len(HOLDINGS), BETTING_KINDS))
     for row, decision in enumerate(decisions):
         hand = int(decision["hand"])
         before = int(decision["event"] - observer.hands.offsets[hand])
         beliefs = observer.watch(hand, int(viewers[row]), before)
-        own = beliefs.joint[decision["seat"]], beliefs.levels[-1]
-        strengths[row] = _tilt(decision, observer.population, *own, tilts[row], kinds[row])
-    return strengths, kinds
+        levels = beliefs.levels[-1]
+        joint = beliefs.joint[decision["seat"]] * np.exp(tilts[row] * (levels / TOP_LEVEL))[:, None]
+        joint /= joint.sum()
+        ranges[row] = joint.sum(axis=1)
+        _predict(decision, observer.population, joint, levels, kinds[row])
+    return ranges, kinds
 
 
 @kernel
-def _tilt(
-    decision: Record, population: Array, joint: Array, levels: Array, tilt: float, kinds: Array
-) -> float:
-    """Write the predicted `kinds`, and return the range's strength."""
+def _predict(
+    decision: Record, population: Array, joint: Array, levels: Array, kinds: Array
+) -> None:
     by_level = np.zeros((TOP_LEVEL + 1, len(population)))
     for holding in range(len(joint)):
         for style in range(len(population)):
             by_level[levels[holding], style] += joint[holding, style]
-    range_strength = 0.0
     for level in np.nonzero(by_level.sum(axis=1))[0]:
-        strength, equity = strength_of(int(level), decision), level / TOP_LEVEL
-        likelihood = np.exp(tilt * equity)
+        strength = strength_of(int(level), decision)
         for style in range(len(population)):
-            mass = by_level[level, style] * likelihood
-            range_strength += mass * equity
-            chances = kind_probabilities(strength, decision, population[style])
+            probabilities = kind_probabilities(strength, decision, population[style])
             for kind in range(BETTING_KINDS):
-                kinds[kind] += mass * chances[kind]
-    total = kinds.sum()
-    kinds /= total
-    return range_strength / total
+                kinds[kind] += by_level[level, style] * probabilities[kind]

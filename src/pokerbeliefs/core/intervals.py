@@ -1,10 +1,11 @@
 """95% intervals by resampling hands, since rows from one hand are not independent."""
 
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.core.metrics import MetricRow
 
 RESAMPLES = 1000
 _MOST_GROUPS = 4096
@@ -33,8 +34,8 @@ class Bootstrap:
     def means(self, values: Array) -> Array:
         return (self.sums(values).T / self.sums(np.ones(len(values)))).T
 
-    def estimate(self, draws: Array) -> dict[str, Any]:
-        """The `value`, `low`, `high` and `n` of a row of metrics."""
+    def estimate(self, draws: Array, **key: Unpack[MetricRow]) -> MetricRow:
+        """A row of metrics with this key."""
         defined = draws[1:][np.isfinite(draws[1:])]
         low, high = np.percentile(defined, [2.5, 97.5]) if len(defined) else (np.nan, np.nan)
-        return {"value": draws[0], "low": low, "high": high, "n": len(self._group)}
+        return key | {"value": draws[0], "low": low, "high": high, "n": len(self._group)}

@@ -12,6 +12,7 @@ _PACKAGE = Path(__file__).parents[1]
 PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]
 """Inside the package when it comes from a wheel; otherwise the root of the checkout."""
 
+STUDIES = _PACKAGE / "studies"
 REFERENCE_MODEL = PROJECT / "resources" / "reference"
 
 

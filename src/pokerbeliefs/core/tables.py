@@ -23,7 +23,7 @@ _KEY = b"pokerbeliefs.format"
 
 @dataclass(frozen=True)
 class TableFormat:
-    """One kind of stored table. Reading refuses any other kind or version by name."""
+    """One kind of stored table. Reading refuses other kinds and later versions by name."""
 
     name: str
     version: int
@@ -52,7 +52,7 @@ class TableFormat:
         try:
             with pq.ParquetFile(path, page_checksum_verification=True) as file:
                 found = (file.schema_arrow.metadata or {}).get(_KEY, b"none").decode()
-                require_format(path, found, str(self))
+                require_format(path, found, *(f"{self.name}/{n + 1}" for n in range(self.version)))
                 yield file
         except (OSError, pa.ArrowException) as error:
             raise InputError(f"{path} cannot be read as {self.name}: {error}") from error

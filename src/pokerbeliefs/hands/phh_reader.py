@@ -9,9 +9,9 @@ from pathlib import Path
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.hands.hands import Hands
-from pokerbeliefs.hands.phh_assembly import legal_hands
-from pokerbeliefs.hands.phh_fields import NO_LIMIT_HOLDEM, ParsedHand, parse_hand
-from pokerbeliefs.hands.phh_files import find_phh_files, read_fields
+from pokerbeliefs.hands.phh.assembly import legal_hands
+from pokerbeliefs.hands.phh.fields import NO_LIMIT_HOLDEM, ParsedHand, parse_hand
+from pokerbeliefs.hands.phh.files import find_phh_files, read_fields
 
 logger = logging.getLogger(__name__)
 

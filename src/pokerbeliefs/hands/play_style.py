@@ -6,14 +6,14 @@ import numpy as np
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.intervals import Bootstrap
-from pokerbeliefs.core.metrics import Row
+from pokerbeliefs.core.metrics import MetricRow
 from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.replay import is_betting, replay
 from pokerbeliefs.poker.events import BET_RAISE, CHECK_CALL, FOLD, MAX_SEATS
 from pokerbeliefs.poker.table import PREFLOP
 
 
-def play_statistics(chunks: Hands | Iterable[Hands]) -> list[Row]:
+def play_statistics(chunks: Hands | Iterable[Hands]) -> list[MetricRow]:
     """VPIP and PFR as shares of players dealt in; flops and showdowns as shares of hands."""
     counts = np.concatenate([*map(_counts, [chunks] if isinstance(chunks, Hands) else chunks)])
     if not len(counts):
@@ -26,7 +26,7 @@ def play_statistics(chunks: Hands | Iterable[Hands]) -> list[Row]:
         "flops_seen": flops / hands,
         "showdowns": showdowns / hands,
     }
-    return [{"metric": name, **bootstrap.estimate(draws)} for name, draws in statistics.items()]
+    return [bootstrap.estimate(draws, metric=name) for name, draws in statistics.items()]
 
 
 def _counts(hands: Hands) -> Array:

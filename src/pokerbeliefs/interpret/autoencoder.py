@@ -13,7 +13,7 @@ from pokerbeliefs.core.devices import mixed_precision
 from pokerbeliefs.core.files import replacing
 from pokerbeliefs.core.formats import require_format
 from pokerbeliefs.core.tensor_files import read_tensors, write_tensors
-from pokerbeliefs.interpret.settings import AutoencoderSettings
+from pokerbeliefs.interpret.settings import AutoencoderFit
 
 _FORMAT = "autoencoder/1"
 _TENSOR_NAMES = ("encoder.weight", "encoder.bias", "W_dec", "b_dec")
@@ -59,7 +59,7 @@ class Autoencoder:
 
 
 def fit_autoencoder(
-    features: Array, settings: AutoencoderSettings, device: torch.device | None = None
+    features: Array, settings: AutoencoderFit, device: torch.device | None = None
 ) -> Autoencoder:
     """Minimise the squared error on features (rows, width), which are scaled only for training."""
     mean, scale = features.mean(axis=0), float(np.sqrt(features.var(axis=0).sum())) or 1.0

@@ -12,8 +12,8 @@ from torch import Tensor
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.model.residual import Reading, batches_by_length, reading_batches, run_hooked
-from pokerbeliefs.model.sequences import Sequences
+from pokerbeliefs.model.sequences import ReadPoints, Sequences
+from pokerbeliefs.model.stream import batches_by_length, point_batches, run_hooked
 
 EndEdit = tuple[int, Callable[[Tensor, Array], Tensor]]
 """A layer, and a function from the last tokens' stream (batch, width) and the numbers of their
@@ -47,23 +47,29 @@ def edit_ends(
 
 @torch.inference_mode()
 def read_shifted(
-    model: GPT2LMHeadModel, reading: Reading, layer: int, positions: Array, shifts: Array
+    model: GPT2LMHeadModel, points: ReadPoints, layer: int, positions: Array, shifts: Array
 ) -> Array:
     """Log probabilities (rows, vocabulary) with one token of each sequence shifted.
 
     `positions` is (sequences,) and `shifts` (sequences, width).
     """
-    result = np.empty((len(reading.sequence_of_row), model.config.vocab_size), np.float32)
+    result = np.empty((len(points.sequence_of_row), model.config.vocab_size), np.float32)
 
     def shift(batch: Array, at: int, stream: Tensor) -> None:
         if at == layer:
             moves = torch.as_tensor(shifts[batch], dtype=stream.dtype, device=stream.device)
             stream[np.arange(len(batch)), positions[batch]] += moves
 
-    for batch, rows, part in reading_batches(model, reading):
+    for batch, rows, part in point_batches(model, points):
         final = run_hooked(model, _padded(part.sequences, model.device), partial(shift, batch))
         result[rows] = _log_probabilities(model, final[part.sequence_of_row, part.positions])
     return result
+
+
+def unedited_ends(model: GPT2LMHeadModel, sequences: Sequences) -> Array:
+    """Log probabilities (sequences, vocabulary) to compare edits with, rounded as theirs are."""
+    nowhere = np.zeros(len(sequences), int)
+    return read_shifted(model, ReadPoints.at_ends(sequences), 0, nowhere, 0.0 * nowhere[:, None])
 
 
 @torch.inference_mode()

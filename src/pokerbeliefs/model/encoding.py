@@ -81,20 +81,6 @@ def hole_positions(seats: Array) -> Array:
     return 2 + TOKENS_PER_SEAT * seats.astype(np.int64)[:, None] + np.arange(HOLE_SIZE)
 
 
-def seen_before_acting(encoding: Encoding, decisions: Array, further: int | Array = 0) -> Sequences:
-    """For each decision, the player's view as far as its seat token, and `further` tokens on."""
-    return prefixes_in_view(encoding, decisions, decisions["seat"], further)
-
-
-def prefixes_in_view(
-    encoding: Encoding, decisions: Array, viewers: Array, further: int | Array = 0
-) -> Sequences:
-    """The same, as seen from the seats in `viewers` (decisions,)."""
-    hands, lengths = decisions["hand"], encoding.positions[decisions["event"]] + 1 + further
-    prefixes = encoding.sequences.pieces(encoding.sequences.offsets[hands], lengths)
-    return in_view(prefixes, viewers)
-
-
 def with_gaps(sequences: Sequences, starts: Array, stops: Array, answered: bool) -> Sequences:
     """Put `<GAP>` in place of each span and end with `<ANS>`; if `answered`, the span follows.
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -69,6 +70,23 @@ class Sequences:
     def concatenate(parts: "list[Sequences]") -> "Sequences":
         lengths = np.concatenate([part.lengths for part in parts])
         return Sequences(np.concatenate([part.tokens for part in parts]), offsets_of(lengths))
+
+
+class ReadPoints(NamedTuple):
+    """Where each of some rows is read. Rows may share a sequence, which then runs once."""
+
+    sequences: Sequences
+    sequence_of_row: Array
+    positions: Array | None
+    """(rows,) a token of the row's sequence; or None, for the mean of all tokens after `<BOS>`."""
+
+    @staticmethod
+    def at_ends(sequences: Sequences) -> "ReadPoints":
+        return ReadPoints(sequences, np.arange(len(sequences)), sequences.lengths - 1)
+
+    @staticmethod
+    def pooled(sequences: Sequences) -> "ReadPoints":
+        return ReadPoints(sequences, np.arange(len(sequences)), None)
 
 
 Chunk = Callable[[], Sequences]

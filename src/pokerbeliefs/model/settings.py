@@ -1,4 +1,4 @@
-"""Settings of the network, its examples, its training and its evaluation."""
+"""Settings of the network, its examples and its training."""
 
 from typing import Annotated, Literal, Self
 
@@ -77,10 +77,3 @@ class Recipe(Section):
     examples: ExampleSettings
     training: TrainerSettings
     seed: Seed
-
-
-class EvaluationSettings(Section):
-    hands: Count
-    baseline_hands: Count
-    sampled_moves: Count
-    token_loss_hands: Count

@@ -1,6 +1,6 @@
 """A probe experiment: fit the probes and their controls, choose layers, and score on test rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -8,24 +8,24 @@ import torch
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.core.metrics import Row
-from pokerbeliefs.probes.answers import Answers, overlap
+from pokerbeliefs.core.metrics import MetricRow, keyed
 from pokerbeliefs.probes.fitting import Problem
-from pokerbeliefs.probes.predictors import Lineup, Predictor, fit_predictors, usual_lineup
+from pokerbeliefs.probes.predictions import TestPredictions, overlap
+from pokerbeliefs.probes.predictors import Predictor, ProbePlan, fit_predictors, usual_plan
 from pokerbeliefs.probes.probe_set import Extracted, ProbeSet
 from pokerbeliefs.probes.probes import Probes
-from pokerbeliefs.probes.scores import best_layer
+from pokerbeliefs.probes.rows import LEAST_ROWS
 from pokerbeliefs.probes.settings import FitSettings
 
 NATURAL = "natural"
 """The variant of a set that is not balanced. Balanced ones are `percentile_40` and the like."""
-
-_LEAST_ROWS = 10
+LESS_PRIOR = "less_prior"
+"""The variant of a target of the posterior in which what the prior tells is taken out."""
 
 
 @dataclass
 class ProbeResults:
-    metrics: list[Row] = field(default_factory=list)
+    metrics: list[MetricRow] = field(default_factory=list)
     """`probe_layers`: every layer. `probes`: the chosen one. `probe_gains`: over each control."""
     predictions: list[pd.DataFrame] = field(default_factory=list)
     """`label`, `predicted` and `count`: confusion counts for classes, single rows for numbers."""
@@ -61,34 +61,58 @@ def run_experiment(
     datasets: dict[str, Extracted],
     settings: FitSettings,
     device: torch.device | None = None,
-    lineup: Lineup | None = None,
+    plan: ProbePlan | None = None,
 ) -> ProbeResults:
     """Fit on the first dataset's `fit` and `validation` rows; score on every one's `test` rows."""
-    home = next(iter(datasets.values()))
-    lineup = lineup or usual_lineup(home.probe_set.pooled)
-    results = ProbeResults()
-    labels = home.probe_set.labels
-    if len(labels) >= _LEAST_ROWS and np.allclose(labels, labels[0], rtol=0, atol=1e-6):
-        row = {"analysis": "probe_sets", "metric": "constant_label", "value": 1, "n": len(labels)}
+    home = next(iter(datasets.values())).probe_set
+    results, plan = ProbeResults(), plan or usual_plan(home.pooled)
+    if len(home) >= LEAST_ROWS and np.allclose(home.labels, home.labels[0], rtol=0, atol=1e-6):
+        row = MetricRow(analysis="probe_sets", metric="constant_label", value=1, n=len(home))
         return ProbeResults([row | {"dataset": name} for name in datasets])
-    for percentile in home.probe_set.percentiles or (None,):
+    for percentile in home.percentiles or (None,):
         variant = NATURAL if percentile is None else f"percentile_{percentile}"
-        problem = _problem(home.probe_set, percentile)
-        predictors = list(fit_predictors(home, problem, lineup, settings, device))
-        # Controls choose their own best layer too.
-        held_out = problem.labels[problem.validation], problem.classes
-        chosen = [best_layer(p.predict(home, problem.validation), *held_out) for p in predictors]
-        for predictor, layer in zip(predictors, chosen, strict=True):
-            results.fitted[variant, predictor.features, predictor.probe] = predictor, layer
-        for name, data in datasets.items():
-            if len(test := _rows(data.probe_set, "test", percentile)):
-                where = {"dataset": name, "variant": variant}
-                predicted = [predictor.predict(data, test) for predictor in predictors]
-                answers = Answers(data.probe_set, test, predictors, predicted, chosen)
-                seen = overlap(home.probe_set, problem.fit, data.probe_set, test)
-                results.metrics += [where | row for row in (*answers.metrics(), seen)]
-                results.predictions += [table.assign(**where) for table in answers.predictions()]
+        _run_variant(datasets, variant, percentile, plan, settings, device, results)
+    if home.prior is not None:
+        updates = {
+            name: _less_prior(data) for name, data in datasets.items() if len(data.probe_set)
+        }
+        _run_variant(updates, LESS_PRIOR, None, plan, settings, device, results)
     return results
+
+
+def _less_prior(data: Extracted) -> Extracted:
+    """Numbers less the prior's. Of classes, only the rows in which the prior's is another."""
+    whole = data.probe_set
+    if whole.classes is None:
+        return replace(data, probe_set=replace(whole, labels=whole.labels - whole.prior))
+    splits = whole.rows["split"].where(whole.labels != whole.prior, "left out")
+    return replace(data, probe_set=replace(whole, rows=whole.rows.assign(split=splits)))
+
+
+def _run_variant(
+    datasets: dict[str, Extracted],
+    variant: str,
+    percentile: int | None,
+    plan: ProbePlan,
+    settings: FitSettings,
+    device: torch.device | None,
+    results: ProbeResults,
+) -> None:
+    home = next(iter(datasets.values()))
+    problem = _problem(home.probe_set, percentile)
+    predictors = list(fit_predictors(home, problem, plan, settings, device))
+    # Controls choose their own best layer too.
+    chosen = [problem.best_layer(p.predict(home, problem.validation)) for p in predictors]
+    for predictor, layer in zip(predictors, chosen, strict=True):
+        results.fitted[variant, predictor.features, predictor.probe] = predictor, layer
+    for name, data in datasets.items():
+        if len(test := _rows(data.probe_set, "test", percentile)):
+            where = MetricRow(dataset=name, variant=variant, percentile=percentile)
+            predicted = [predictor.predict(data, test) for predictor in predictors]
+            on_test = TestPredictions(data.probe_set, test, predictors, predicted, chosen)
+            seen = overlap(home.probe_set, problem.fit, data.probe_set, test)
+            results.metrics += keyed([*on_test.metrics(), seen], **where)
+            results.predictions += [table.assign(**where) for table in on_test.tables()]
 
 
 def _rows(probe_set: ProbeSet, split: str, percentile: int | None) -> Array:
@@ -100,6 +124,6 @@ def _rows(probe_set: ProbeSet, split: str, percentile: int | None) -> Array:
 
 def _problem(probe_set: ProbeSet, percentile: int | None) -> Problem:
     fit, validation = (_rows(probe_set, split, percentile) for split in ("fit", "validation"))
-    if min(len(fit), len(validation)) < _LEAST_ROWS:
+    if min(len(fit), len(validation)) < LEAST_ROWS:
         raise InputError("too few rows to fit a probe: raise hands.fit and hands.validation")
     return Problem(probe_set.labels, probe_set.class_count, fit, validation)

@@ -14,6 +14,7 @@ from torch import Tensor
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.devices import mixed_precision
+from pokerbeliefs.core.intervals import Bootstrap
 from pokerbeliefs.core.trees import class_weights
 from pokerbeliefs.probes.descent import (
     Schedule,
@@ -22,6 +23,7 @@ from pokerbeliefs.probes.descent import (
     best_by_layer,
 )
 from pokerbeliefs.probes.probes import Affine, Probes
+from pokerbeliefs.probes.scores import scores
 from pokerbeliefs.probes.settings import FitSettings
 from pokerbeliefs.probes.whitening import whitening
 
@@ -54,6 +56,27 @@ class Problem(NamedTuple):
         low, high = self.labels[self.fit].min(axis=0), self.labels[self.fit].max(axis=0)
         numbers = outputs.reshape(*outputs.shape[:2], *self.labels.shape[1:])
         return numbers.clip(low - (high - low) / 2, high + (high - low) / 2)
+
+    def best_layer(self, predicted: Array) -> int:
+        """Which of predictions (layers, validation rows, ...) scores highest."""
+        labels, as_they_are = (
+            self.labels[self.validation],
+            Bootstrap(np.zeros(len(self.validation))),
+        )
+        by_layer = [scores(as_they_are, labels, layer, self.classes) for layer in predicted]
+        return int(np.argmax([next(iter(draws.values()))[0] for draws in by_layer]))
+
+
+def fit_at_best_layer(
+    layers: Sequence[Array],
+    problem: Problem,
+    settings: FitSettings,
+    device: torch.device | None = None,
+) -> tuple[int, Probes]:
+    """The layer that a linear probe reads best on validation rows, and that probe alone."""
+    probes = fit_probes(layers, problem, "linear", settings, device)
+    layer = problem.best_layer(problem.predictions(probes.outputs(layers, problem.validation)))
+    return layer, probes.at(layer)
 
 
 def fit_probes(

@@ -7,7 +7,9 @@ import numpy as np
 import torch
 
 from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.trees import TreeClassifier, TreeRegressor
+from pokerbeliefs.hands.public_features import PRESENT_COLUMNS
 from pokerbeliefs.model.vocabulary import TOKENS
 from pokerbeliefs.probes.fitting import ProbeKind, Problem, fit_probes
 from pokerbeliefs.probes.probe_set import Extracted
@@ -15,6 +17,16 @@ from pokerbeliefs.probes.probes import Probes
 from pokerbeliefs.probes.settings import FitSettings
 
 Columns = Callable[[Extracted], Array]
+Layers = Callable[[Extracted], Sequence[Array]]
+
+TREE_CONTROLS: dict[str, Columns] = {
+    "public_history": lambda data: data.probe_set.public,
+    "next_token": lambda data: np.hstack([data.probe_set.public, data.action_log_probabilities]),
+    "present_state_next_token": lambda data: np.hstack(
+        [data.probe_set.public[:, :PRESENT_COLUMNS], data.action_log_probabilities]
+    ),
+}
+_RESERVED = {*TREE_CONTROLS, "shuffled", "tokens", "never_updates", "majority"}
 
 
 @dataclass(frozen=True)
@@ -27,59 +39,59 @@ class Predictor:
     weights: Probes | None = None
 
 
-def token_counts(data: Extracted) -> Array:
-    """(rows, vocabulary): how often each token occurs in what the model read."""
-    inputs = data.probe_set.inputs
-    cells = np.repeat(np.arange(len(inputs)) * len(TOKENS), inputs.lengths) + inputs.tokens
-    counts = np.bincount(cells, minlength=len(inputs) * len(TOKENS))
-    return counts.reshape(-1, len(TOKENS)).astype(np.float32)
-
-
-def public_state(data: Extracted) -> Array:
-    return data.probe_set.public
-
-
-def public_state_and_next_token(data: Extracted) -> Array:
-    return np.hstack([data.probe_set.public, data.action_log_probabilities])
-
-
 @dataclass(frozen=True)
-class Lineup:
-    """Which kinds of probe an experiment fits, and which controls it gives to boosted trees."""
+class ProbePlan:
+    """Which kinds of probe an experiment fits, and which of `TREE_CONTROLS`."""
 
     kinds: tuple[ProbeKind, ...]
-    tree_controls: dict[str, Columns]
+    trees: tuple[str, ...] = ()
 
 
-def usual_lineup(pooled: bool) -> Lineup:
+def usual_plan(pooled: bool) -> ProbePlan:
     """Trees stand at the decision site alone, where the model sees what they see."""
-    trees = {"public_state": public_state, "next_token": public_state_and_next_token}
-    return Lineup(("linear", "mlp"), {} if pooled else dict(trees))
+    return ProbePlan(("linear", "mlp"), () if pooled else ("public_history", "next_token"))
 
 
 def fit_predictors(
     data: Extracted,
     problem: Problem,
-    lineup: Lineup,
+    plan: ProbePlan,
     settings: FitSettings,
     device: torch.device | None = None,
 ) -> Iterator[Predictor]:
-    """Each kind of probe on the model and on each control, then the trees and the constant."""
-    shuffled = _shuffled(problem, settings.seed)
-    sources: list[tuple[str, Callable[[Extracted], Sequence[Array]], Problem]] = [
-        ("trained", lambda data: data.layers["trained"], problem),
-        ("untrained", lambda data: data.layers["untrained"], problem),
-        ("shuffled", lambda data: data.layers["trained"], shuffled),
-        ("tokens", lambda data: [token_counts(data)], problem),
-    ]
-    for name, layers_of, posed in sources:
-        for kind in lineup.kinds:
+    """Each kind of probe on all of `data.layers` and on each control, then trees and a constant."""
+    if taken := _RESERVED & set(data.layers):
+        raise InputError(f"features may not be named {sorted(taken)}: controls have those names")
+    sources = {name: _layers(name) for name in data.layers}
+    sources |= {"shuffled": _layers("trained"), "tokens": _token_counts}
+    if data.probe_set.prior is not None:
+        sources["never_updates"] = _prior
+    for name, layers_of in sources.items():
+        posed = _shuffled(problem, settings.seed) if name == "shuffled" else problem
+        for kind in plan.kinds:
             probes = fit_probes(layers_of(data), posed, kind, settings, device)
             predict = _probe_predictions(probes, layers_of, problem)
-            yield Predictor(name, kind, predict, layered=name != "tokens", weights=probes)
-    for name, columns in lineup.tree_controls.items():
-        yield Predictor(name, "trees", _tree_predictions(columns, data, problem))
+            yield Predictor(name, kind, predict, name in (*data.layers, "shuffled"), probes)
+    for name in plan.trees:
+        yield Predictor(name, "trees", _tree_predictions(TREE_CONTROLS[name], data, problem))
     yield _constant(problem)
+
+
+def _layers(name: str) -> Layers:
+    return lambda data: data.layers[name]
+
+
+def _token_counts(data: Extracted) -> list[Array]:
+    """How often each token occurs in what the model read."""
+    inputs = data.probe_set.inputs
+    cells = np.repeat(np.arange(len(inputs)) * len(TOKENS), inputs.lengths) + inputs.tokens
+    counts = np.bincount(cells, minlength=len(inputs) * len(TOKENS))
+    return [counts.reshape(-1, len(TOKENS)).astype(np.float32)]
+
+
+def _prior(data: Extracted) -> list[Array]:
+    prior, classes = np.asarray(data.probe_set.prior), data.probe_set.class_count
+    return [np.eye(classes)[prior] if classes else prior.reshape(len(prior), -1)]
 
 
 def _shuffled(problem: Problem, seed: int) -> Problem:
@@ -91,7 +103,7 @@ def _shuffled(problem: Problem, seed: int) -> Problem:
 
 
 def _probe_predictions(
-    probes: Probes, layers_of: Callable[[Extracted], Sequence[Array]], problem: Problem
+    probes: Probes, layers_of: Layers, problem: Problem
 ) -> Callable[[Extracted, Array], Array]:
     return lambda data, rows: problem.predictions(probes.outputs(layers_of(data), rows))
 

@@ -16,15 +16,17 @@ from pokerbeliefs.model.vocabulary import ACTION_NAMES, FIRST_ACTION
 
 ROWS_FILE = "rows.parquet"
 
-_FORMAT = TableFormat("probe-rows", 1)
+_FORMAT = TableFormat("probe-rows", 2)
+"""Version 2 has `step`, `viewer` and `prior`, where version 1 had `event`."""
 _ABOUT = b"pokerbeliefs.about"
+_ARRAYS = ("label", "tokens", "public", "prior")
 _ABOUT_FIELDS = ("classes", "pooled", "percentiles")
 
 
 @dataclass(frozen=True, eq=False)
 class ProbeSet:
     rows: pd.DataFrame
-    """`split`, `hand`, `event`, `seat` and `street`; and in a balanced set, `percentile`."""
+    """`Rows.keys`; and in a balanced set, `percentile`."""
     labels: Array
     """(rows,) indices into `classes`; or (rows,) or (rows, outputs) numbers."""
     inputs: Sequences
@@ -35,6 +37,8 @@ class ProbeSet:
     pooled: bool = False
     percentiles: tuple[int, ...] = ()
     """Those at which the set is balanced. A row belongs to its own and to all higher ones."""
+    prior: Array | None = None
+    """For a target of the posterior: the labels of an observer that never updates."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -51,6 +55,7 @@ class ProbeSet:
             labels=np.concatenate([part.labels for part in parts]),
             inputs=Sequences.concatenate([part.inputs for part in parts]),
             public=np.concatenate([part.public for part in parts]),
+            prior=None if parts[0].prior is None else np.concatenate([p.prior for p in parts]),
         )
 
 
@@ -60,7 +65,7 @@ class Extracted:
 
     probe_set: ProbeSet
     layers: dict[str, list[Array]]
-    """For `trained` and `untrained`: (rows, width) for each layer, from the embedding on."""
+    """(rows, width) for each layer: of `trained`, `untrained`, and any features that you add."""
     next_token: Array
     """(rows, vocabulary) the trained model's log probabilities."""
 
@@ -88,6 +93,8 @@ def write_probe_set(probe_set: ProbeSet, path: Path) -> None:
         .append_column("tokens", probe_set.inputs.to_arrow())
         .append_column("public", to_column(probe_set.public))
     )
+    if probe_set.prior is not None:
+        table = table.append_column("prior", to_column(probe_set.prior))
     _FORMAT.write(table.replace_schema_metadata({_ABOUT: about}), path)
 
 
@@ -95,13 +102,14 @@ def read_probe_set(path: Path) -> ProbeSet:
     table = _FORMAT.read(path)
     about = json.loads(table.schema.metadata[_ABOUT])
     return ProbeSet(
-        rows=table.drop_columns(["label", "tokens", "public"]).to_pandas(),
+        rows=table.select([name for name in table.column_names if name not in _ARRAYS]).to_pandas(),
         labels=from_column(table["label"]),
         inputs=Sequences.from_arrow(table["tokens"]),
         public=from_column(table["public"]),
         classes=about["classes"] and tuple(about["classes"]),
         pooled=about["pooled"],
         percentiles=tuple(about["percentiles"]),
+        prior=from_column(table["prior"]) if "prior" in table.column_names else None,
     )
 
 

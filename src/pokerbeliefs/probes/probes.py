@@ -32,10 +32,12 @@ class Probes(NamedTuple):
             features = hidden(features).relu()
         return self.maps[-1](features)
 
+    def at(self, layer: int) -> "Probes":
+        return Probes([Affine(*(part[layer, None].clone() for part in map_)) for map_ in self.maps])
+
     def outputs(self, layers: Sequence[Array], rows: Array) -> Array:
         """(layers, rows, outputs): class scores, or the numbers predicted."""
         outputs = []
         for index, layer in enumerate(layers):
-            probe = Probes([Affine(*(part[index, None] for part in map_)) for map_ in self.maps])
-            outputs.append(probe(torch.as_tensor(layer[rows], dtype=torch.float32)[None]))
+            outputs.append(self.at(index)(torch.as_tensor(layer[rows], dtype=torch.float32)[None]))
         return torch.cat(outputs).numpy()

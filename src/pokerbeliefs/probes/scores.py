@@ -19,13 +19,6 @@ def scores(
         return {"balanced_accuracy": np.nanmean(hits / bootstrap.sums(of_class), axis=1)}
 
 
-def best_layer(predicted: Array, labels: Array, classes: int | None) -> int:
-    """Which of predictions (layers, rows, ...) scores highest. Give it validation rows."""
-    as_they_are = Bootstrap(np.zeros(len(labels)))
-    by_layer = [scores(as_they_are, labels, layer, classes) for layer in predicted]
-    return int(np.argmax([next(iter(draws.values()))[0] for draws in by_layer]))
-
-
 def covariance(bootstrap: Bootstrap, first: Array, second: Array) -> Array:
     """Draws of the covariance, summed over outputs if there are several."""
     # Shifting by the first row makes that of a constant exactly zero.

@@ -1,4 +1,4 @@
-"""Settings of probe sets and of fitting."""
+"""Settings of targets, of their rows and of fitting."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,7 +8,8 @@ from pydantic import AfterValidator, Field
 from pokerbeliefs.core.settings import Count, NonNegative, Positive, Section, Seed
 
 SiteName = Literal["paper", "decision"]
-BUILT_IN_TARGETS = (
+SPLITS = ("fit", "validation", "test")
+TARGETS_OF_CARDS = (
     "hand_rank_4",
     "hand_rank_9",
     "action",
@@ -16,6 +17,15 @@ BUILT_IN_TARGETS = (
     "equity_preflop",
     "equity_postflop",
 )
+TARGETS_OF_POSTERIOR = (
+    "range_strength",
+    "range_log_odds",
+    "range_classes",
+    "range_169",
+    "style",
+    "equity_vs_ranges",
+)
+BUILT_IN_TARGETS = TARGETS_OF_CARDS + TARGETS_OF_POSTERIOR
 
 
 def split_target(entry: str) -> tuple[Path | None, str]:
@@ -35,24 +45,52 @@ def _check_target(entry: str) -> str:
     return entry
 
 
+def _check_names(entries: list[str]) -> list[str]:
+    if len({split_target(entry)[1] for entry in entries}) < len(entries):
+        raise ValueError("a target is listed twice")
+    return entries
+
+
+TargetList = Annotated[
+    list[Annotated[str, AfterValidator(_check_target)]], AfterValidator(_check_names)
+]
+Size = Annotated[Count, Field(ge=10)]
+
+
+class SplitSizes(Section):
+    fit: Size
+    validation: Size
+    test: Size
+
+
+class LabelSettings(Section):
+    """What a target's label function is given."""
+
+    seed: Seed
+    rollouts: Count
+
+
+class CaseSettings(LabelSettings):
+    targets: Annotated[TargetList, Field(min_length=1)]
+    rows: SplitSizes
+
+
 class RowLimits(Section):
     fit: Count | None
     validation: Count | None
     test: Count | None
 
 
-class SetSettings(Section):
-    seed: Seed
+class SetSettings(LabelSettings):
     percentiles: Annotated[list[Annotated[Count, Field(le=100)]], Field(min_length=1)]
     most_rows: RowLimits
-    rollouts: Count
 
 
 class Steps(Section):
     steps: Count
 
 
-class Descent(Steps):
+class MlpSteps(Steps):
     learning_rate: Positive
     weight_decays: Annotated[list[NonNegative], Field(min_length=1)]
 
@@ -62,10 +100,10 @@ class FitSettings(Section):
     hidden_width: Count
     batch_size: Count
     linear: Steps
-    mlp: Descent
+    mlp: MlpSteps
 
 
 class ProbeSettings(Section):
-    targets: dict[SiteName, list[Annotated[str, AfterValidator(_check_target)]]]
+    targets: dict[SiteName, TargetList]
     sets: SetSettings
     fitting: FitSettings

@@ -8,12 +8,13 @@ import numpy as np
 
 from pokerbeliefs.core.arrays import Array, offsets_of
 from pokerbeliefs.hands.replay import is_betting
-from pokerbeliefs.model.encoding import Encoding, action_tokens, seen_before_acting, with_gaps
+from pokerbeliefs.model.encoding import with_gaps
 from pokerbeliefs.model.sequences import Sequences
 from pokerbeliefs.model.vocabulary import BOS, FIRST_CARD, FIRST_SIZE
 from pokerbeliefs.poker.cards import NO_CARD
 from pokerbeliefs.poker.events import EVENT_CARDS, MAX_SEATS
 from pokerbeliefs.poker.table import BOARD_CARDS
+from pokerbeliefs.probes.rows import Rows
 from pokerbeliefs.probes.settings import SiteName
 
 PaperInput = Literal["cards", "hand", "gapped"]
@@ -21,26 +22,28 @@ PaperInput = Literal["cards", "hand", "gapped"]
 
 @dataclass(frozen=True)
 class Site:
-    inputs: Callable[[Encoding, Array], Sequences]
-    """A sequence for each `DECISION` record."""
+    inputs: Callable[[Rows], Sequences]
     offers: Callable[[Array], Array]
     """Which of all the `DECISION` records of some hands may give a row."""
     pooled: bool
     """Whether the mean of all tokens is read, or else the last."""
 
 
-def find_site(name: SiteName, paper_input: PaperInput) -> Site:
-    if name == "decision":
-        return Site(seen_before_acting, _every_decision, pooled=False)
-    return {
-        "cards": Site(_cards_alone, _first_of_each_street, pooled=True),
-        "hand": Site(_seen_after_acting, _last_of_first_seat, pooled=True),
-        "gapped": Site(_action_behind_gap, _every_decision, pooled=True),
-    }[paper_input]
-
-
 def _every_decision(decisions: Array) -> Array:
     return np.ones(len(decisions), bool)
+
+
+DECISION_SITE = Site(Rows.inputs, _every_decision, pooled=False)
+
+
+def find_site(name: SiteName, paper_input: PaperInput) -> Site:
+    if name == "decision":
+        return DECISION_SITE
+    return {
+        "cards": Site(_cards_alone, _first_of_each_street, pooled=True),
+        "hand": Site(lambda rows: rows.inputs(after_action=True), _last_of_first_seat, pooled=True),
+        "gapped": Site(_action_behind_gap, _every_decision, pooled=True),
+    }[paper_input]
 
 
 def _first_of_each_street(decisions: Array) -> Array:
@@ -58,21 +61,16 @@ def _last_of_first_seat(decisions: Array) -> Array:
     return last
 
 
-def _cards_alone(_encoding: Encoding, decisions: Array) -> Sequences:
-    cards = np.hstack([decisions["hole"], decisions["board"]])
-    rows = np.insert(FIRST_CARD + cards, 0, BOS, axis=1).astype(np.uint8)
-    dealt = rows != FIRST_CARD + NO_CARD
-    return Sequences(rows[dealt], offsets_of(dealt.sum(axis=1)))
+def _cards_alone(rows: Rows) -> Sequences:
+    cards = np.hstack([rows.decisions["hole"], rows.decisions["board"]])
+    tokens = np.insert(FIRST_CARD + cards, 0, BOS, axis=1).astype(np.uint8)
+    dealt = tokens != FIRST_CARD + NO_CARD
+    return Sequences(tokens[dealt], offsets_of(dealt.sum(axis=1)))
 
 
-def _seen_after_acting(encoding: Encoding, decisions: Array) -> Sequences:
-    return seen_before_acting(encoding, decisions, further=action_tokens(decisions))
-
-
-def _action_behind_gap(encoding: Encoding, decisions: Array) -> Sequences:
+def _action_behind_gap(rows: Rows) -> Sequences:
     """The whole hand in the open view. The gap also takes the size or the cards shown."""
-    hands = encoding.sequences[decisions["hand"]]
-    starts = encoding.positions[decisions["event"]] + 1
+    hands, starts = rows.encoding.sequences[rows.decisions["hand"]], rows.positions() + 1
     stops = starts + 1
     for _ in range(EVENT_CARDS):
         following = hands.tokens.take(hands.offsets[:-1] + stops, mode="clip")

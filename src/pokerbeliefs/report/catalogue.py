@@ -1,64 +1,56 @@
-"""Every figure by name."""
+"""What the studies declare in their `claims.yaml`. This is light, since the Snakefile reads it."""
 
-from collections.abc import Callable
-from functools import partial
+from functools import cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
-import matplotlib as mpl
-import pandas as pd
-from matplotlib.figure import Figure
+import yaml
 
-from pokerbeliefs.report import (
-    belief_figures,
-    confusion_figures,
-    edit_figures,
-    inner_figures,
-    map_figures,
-    range_figure,
-    score_figures,
-    simplex_figures,
-    study_figures,
-)
-from pokerbeliefs.report.settings import FigureSettings
-from pokerbeliefs.report.style import style_parameters
+from pokerbeliefs.core.fingerprint import digest
+from pokerbeliefs.core.project import STUDIES
 
-FIGURES: dict[str, Callable[..., Figure]] = {
-    "hand_rank_confusion": confusion_figures.by_percentile,
-    "hand_rank_by_layer": confusion_figures.by_layer,
-    "hand_rank_by_layer_decision": confusion_figures.by_layer,
-    "hand_rank_9_confusion": confusion_figures.at_chosen_layers,
-    "action_confusion": confusion_figures.at_chosen_layers,
-    "equity_scatter": score_figures.equity_scatter,
-    "score_by_layer": score_figures.score_by_layer,
-    "score_by_layer_paper": score_figures.score_by_layer,
-    "hand_rank_tsne": map_figures.two_layers,
-    "map_pca": partial(map_figures.map_grid, "PCA"),
-    "map_tsne": partial(map_figures.map_grid, "t-SNE"),
-    "map_umap": partial(map_figures.map_grid, "UMAP"),
-    "training_curves": study_figures.training_curves,
-    "score_across_runs": study_figures.across_runs,
-    "score_over_training": study_figures.over_training,
-    "belief_behaviour": belief_figures.behaviour,
-    "belief_decoding": belief_figures.decoding,
-    "belief_additivity": belief_figures.additivity,
-    "belief_geometry": simplex_figures.geometry,
-    "belief_hand": range_figure.ranges_through_a_hand,
-    "steering": edit_figures.steering,
-    "steering_by_price": edit_figures.steering_by_price,
-    "erasure": edit_figures.erasure,
-    "patching": edit_figures.patching,
-    "lens": inner_figures.lens,
-    "autoencoder": inner_figures.autoencoder,
-    "toy_beliefs": simplex_figures.toy_beliefs,
-}
-"""Each takes `metrics`, `details` or both, as its rule in `figures.smk` supplies them."""
+ASSETS = Path(__file__).with_name("assets")
 
 
-def save_figure(
-    name: str, tables: dict[str, pd.DataFrame], settings: FigureSettings, files: list[Path]
-) -> None:
-    """Draw a figure, and save it in the format of each file's ending."""
-    with mpl.rc_context(style_parameters(settings)):
-        figure = FIGURES[name](**tables)
-        for file in files:
-            figure.savefig(file)
+class Catalogue(NamedTuple):
+    """Everything is in the order of the report."""
+
+    groups: dict[str, str]
+    claims: list[dict[str, Any]]
+    headings: dict[str, str]
+    figures: dict[str, dict[str, str]]
+    """Each one's `study`, `heading` and `caption`."""
+    features: dict[str, tuple[str, str]]
+    """The label and the colour of each value of that column."""
+    headlines: dict[str, dict[str, Any]]
+    """The key of each line of summary.txt."""
+
+
+@cache
+def catalogue() -> Catalogue:
+    outline = yaml.safe_load((ASSETS / "outline.yaml").read_bytes())
+    groups, headings, features = outline["groups"], outline["headings"], outline["features"]
+    studies = {
+        file.parent.name: yaml.safe_load(file.read_bytes())
+        for file in STUDIES.glob("*/claims.yaml")
+    }
+    claims: list[dict[str, Any]] = []
+    figures: dict[str, dict[str, str]] = {}
+    headlines: dict[str, dict[str, Any]] = {}
+    for name, study in sorted(studies.items(), key=lambda item: (item[1]["order"], item[0])):
+        if taken := features.keys() & study.get("features", {}):
+            raise ValueError(f"the study {name} labels {sorted(taken)} a second time")
+        features |= study.get("features", {})
+        claims += study.get("claims", [])
+        headlines |= study.get("headlines", {})
+        figures |= {figure: about | {"study": name} for figure, about in study["figures"].items()}
+    claims.sort(key=lambda claim: list(groups).index(claim["group"]))
+    figures = dict(
+        sorted(figures.items(), key=lambda item: list(headings).index(item[1]["heading"]))
+    )
+    return Catalogue(groups, claims, headings, figures, features, headlines)
+
+
+def assets_fingerprint(*patterns: str) -> str:
+    files = sorted(file for pattern in patterns for file in ASSETS.glob(pattern))
+    return digest("".join(file.read_text(encoding="utf-8") for file in files))

@@ -8,8 +8,8 @@ import pandas as pd
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.metrics import select
-from pokerbeliefs.report.assets_folder import read_asset
-from pokerbeliefs.report.selection import variants
+from pokerbeliefs.report.catalogue import catalogue
+from pokerbeliefs.report.selection import at_top_percentile, with_rivals
 
 
 class Score(NamedTuple):
@@ -23,7 +23,7 @@ class Score(NamedTuple):
 @dataclass(frozen=True)
 class Claim:
     about: dict[str, Any]
-    """Its entry in `assets/claims.yaml`."""
+    """Its entry in its study's `claims.yaml`."""
     ours: Score
     control_name: str
     control: Score
@@ -46,15 +46,11 @@ class Claim:
 def judge_claims(metrics: pd.DataFrame, model: str, ran: Collection[str]) -> Iterator[Claim]:
     """Every claim that `needs` something that ran. Rows or controls that it lacks are an error."""
     metrics = select(metrics, model=model, dataset="simulated")
-    catalogue = read_asset("claims.yaml")
-    for about in catalogue["claims"]:
+    for about in catalogue().claims:
         if about["needs"] not in ran:
             continue
-        rows = select(metrics, **about["where"])
-        if "probe" in about:
-            rows = rows[rows["probe"].isin([about["probe"], "trees", "constant"])]
-        if len(found := variants(rows)) > 1:
-            rows = select(rows, variant=found[-1])
+        rows = at_top_percentile(select(metrics, **about["where"]))
+        rows = with_rivals(rows, about["probe"]) if "probe" in about else rows
         seeds = set(metrics["seed"].dropna())
         ours = _score(rows, about.get("ours", "trained"), seeds, about)
         controls = {name: _score(rows, name, seeds, about) for name in about.get("controls", ())}
@@ -62,7 +58,7 @@ def judge_claims(metrics: pd.DataFrame, model: str, ran: Collection[str]) -> Ite
             controls[about["zero"]] = Score(0, 0, 0)
         name, control = max(controls.items(), key=lambda item: item[1].value)
         ceiling = max(score.high for score in controls.values())
-        yield Claim(about, ours, catalogue["names"][name], control, ceiling, len(seeds))
+        yield Claim(about, ours, catalogue().features[name][0], control, ceiling, len(seeds))
 
 
 def _score(rows: pd.DataFrame, features: str, seeds: set[int], about: dict[str, Any]) -> Score:

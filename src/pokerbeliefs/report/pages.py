@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pokerbeliefs.core.files import replacing
-from pokerbeliefs.report.assets_folder import ASSETS
+from pokerbeliefs.report.catalogue import ASSETS
 
 
 def write_page(template: str, path: Path, **values: Any) -> None:

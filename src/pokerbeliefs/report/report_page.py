@@ -12,10 +12,10 @@ from pokerbeliefs.core.metrics import select
 from pokerbeliefs.core.project import PROJECT
 from pokerbeliefs.core.receipts import Receipt
 from pokerbeliefs.model.record import ModelRecord, read_record, read_shape, weights_sha256
-from pokerbeliefs.report.assets_folder import read_asset
+from pokerbeliefs.report.catalogue import catalogue
 from pokerbeliefs.report.claims import judge_claims
 from pokerbeliefs.report.pages import write_page
-from pokerbeliefs.report.summary import constant_targets, real_hand_counts
+from pokerbeliefs.report.text_summary import constant_targets, real_hand_counts
 
 PLURIBUS_PLAY = PROJECT / "resources" / "pluribus_play.csv"
 
@@ -59,6 +59,7 @@ def write_report(
         claims=list(judge_claims(metrics, experiment.model, experiment.ran)),
         counts=list(real_hand_counts(metrics)),
         left_out=[*experiment.left_out, *constant_targets(metrics)],
+        groups=catalogue().groups,
         sections=_sections(figures),
         hand_links=hand_links,
         play=_play(metrics),
@@ -70,10 +71,10 @@ def write_report(
 def _sections(figures: list[Path]) -> dict[str, list[dict[str, str]]]:
     pictures = {file.stem: base64.b64encode(file.read_bytes()).decode() for file in figures}
     sections = defaultdict(list)
-    for heading, captions in read_asset("captions.yaml").items():
-        for name, caption in captions.items():
-            if name in pictures:
-                sections[heading].append({"name": name, "caption": caption, "png": pictures[name]})
+    for name, about in catalogue().figures.items():
+        if name in pictures:
+            heading = catalogue().headings[about["heading"]]
+            sections[heading].append(about | {"name": name, "png": pictures[name]})
     return sections
 
 

@@ -9,32 +9,22 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.core.metrics import select
+from pokerbeliefs.report.catalogue import catalogue
+from pokerbeliefs.report.selection import with_rivals
 from pokerbeliefs.report.settings import FigureSettings
 
-BLUE, ORANGE, GREEN, PINK, RED, SKY = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#D55E00",
-    "#56B4E9",
-)
-GREY, BLACK = "#999999", "#222222"
-PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY, BLACK, GREY)
-
-FEATURES = {
-    "trained": ("trained model", BLUE),
-    "untrained": ("untrained model", ORANGE),
-    "tokens": ("token counts", GREEN),
-    "public_state": ("trees: public history", PINK),
-    "action_counts": ("trees: state + action counts", PINK),
-    "present_state": ("trees: present state", SKY),
-    "next_token": ("trees: + model's action odds", RED),
-    "shuffled": ("shuffled labels", GREY),
-    "majority": ("constant guess", BLACK),
-    "neurons": ("MLP neurons", GREEN),
+COLOURS = {
+    "blue": "#0072B2",
+    "orange": "#E69F00",
+    "green": "#009E73",
+    "pink": "#CC79A7",
+    "red": "#D55E00",
+    "sky": "#56B4E9",
+    "black": "#222222",
+    "grey": "#999999",
 }
-"""The name and colour of each value of the `features` column."""
+BLUE, ORANGE, GREEN, PINK, RED, SKY, BLACK, GREY = PALETTE = tuple(COLOURS.values())
 
 PROBES = {"linear": "linear probe", "mlp": "MLP probe"}
 METRIC_NAMES = {"balanced_accuracy": "balanced accuracy", "r": "correlation r", "r2": "R²"}
@@ -48,6 +38,12 @@ _TARGETS = {
     "range_169": "169 starting hands",
     "equity_vs_ranges": "own equity against ranges",
 }
+
+
+def look(features: str) -> tuple[str, str]:
+    """The label and colour of a value of `features`. One that a caller added goes by its name."""
+    label, colour = catalogue().features.get(features, (features, "black"))
+    return label, COLOURS[colour]
 
 
 def target_name(target: str) -> str:
@@ -88,6 +84,8 @@ def legend_below(figure: Figure, columns: int | None = None) -> None:
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
+    if not entries:
+        return
     inches_each = 0.5 + 0.065 * max(map(len, entries))
     columns = columns or min(len(entries), max(int(figure.get_figwidth() / inches_each), 1))
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
@@ -109,9 +107,25 @@ def interval_reach(rows: pd.DataFrame) -> list[pd.Series]:
     return [(rows["value"] - rows["low"]).clip(0), (rows["high"] - rows["value"]).clip(0)]
 
 
-def interval_bars(axes: Axes, rows: pd.DataFrame, names: list[str], colours: list[str]) -> None:
+def interval_bars(axes: Axes, rows: pd.DataFrame) -> None:
     """A labelled bar with its interval for each row of metrics, from the top down."""
+    names, colours = zip(*map(look, rows["features"]), strict=True)
     bars = axes.barh(names, rows["value"], xerr=interval_reach(rows), color=colours, height=0.7)
     axes.bar_label(bars, fmt="%.2f", padding=3)
     axes.yaxis.set_inverted(True)
     axes.margins(x=0.2)
+
+
+def draw_layers(axes: Axes, rows: pd.DataFrame, probe: str) -> None:
+    """One experiment under one metric. Controls that have no layers are level lines."""
+    rows = with_rivals(rows, probe)
+    for features in rows["features"].unique():
+        name, colour = look(features)
+        layers = select(rows, analysis="probe_layers", features=features)
+        level = select(rows, analysis="probes", features=features)
+        if len(layers):
+            layer_line(axes, layers, name, colour)
+        elif len(level):
+            axes.axhline(level["value"].item(), color=colour, ls="--", lw=1.2, label=name)
+            axes.axhspan(level["low"].item(), level["high"].item(), color=colour, alpha=0.15, lw=0)
+    axes.set(ylabel=METRIC_NAMES[rows["metric"].iloc[0]], ylim=(-0.08, 1.04))

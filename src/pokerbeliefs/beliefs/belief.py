@@ -1,0 +1,70 @@
+"""What a viewer believes of the player to act: by Bayes's rule, or without ever updating."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+import numpy as np
+
+from pokerbeliefs.beliefs.observer import levels_on
+from pokerbeliefs.beliefs.ranges import class_chances, range_grid, range_strength
+from pokerbeliefs.beliefs.summaries import Summaries
+from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.poker.agents import STYLE
+from pokerbeliefs.poker.cards import NO_CARD, mask_of
+from pokerbeliefs.poker.equity import monte_carlo_equity
+from pokerbeliefs.poker.equity_table import HOLDINGS, load_equity_table
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    """Arrays have `rows` first, and mean what they do in `Summaries`."""
+
+    strength: Array
+    classes: Array
+    grid: Array
+    traits: Array
+    equity_vs_ranges: Array
+    find_ranges: Callable[[], Array]
+
+    @cached_property
+    def ranges(self) -> Array:
+        """(rows, 1326) the probability of each of `HOLDINGS`. It is worked out only if used."""
+        return self.find_ranges()
+
+    def with_ranges(self, ranges: Array, boards: Array) -> "Belief":
+        """The same but for other ranges, on boards (rows, 5)."""
+        levels = np.array(
+            [levels_on(mask_of(board), *load_equity_table()) for board in boards.copy()]
+        )
+        strength, classes = range_strength(ranges, levels), class_chances(ranges, levels)
+        summarised = {"strength": strength, "classes": classes, "grid": range_grid(ranges)}
+        return replace(self, **summarised, find_ranges=lambda: ranges)
+
+
+def observed_belief(
+    watch: Callable[[], tuple[Summaries, Array]], stored: Summaries | None
+) -> Belief:
+    """`watch` runs the observer for summaries and ranges. Stored summaries may spare that."""
+    watch = cache(watch)
+    known = watch()[0] if stored is None else stored
+    parts = known.strength, known.classes, known.grid, known.traits, known.equity_vs_ranges
+    return Belief(*parts, lambda: watch()[1])
+
+
+def prior_belief(
+    decisions: Array, viewers: Array, own_cards: Array, rollouts: int, seed: int
+) -> Belief:
+    """Of a viewer who sees `own_cards` (rows, 2) and the board, but learns nothing from play."""
+    rows, boards = np.arange(len(decisions))[:, None], decisions["board"]
+    is_seen, is_own = np.zeros((2, len(decisions), NO_CARD + 1), bool)
+    is_seen[rows, boards] = is_seen[rows, own_cards] = is_own[rows, own_cards] = True
+    own_turn = (decisions["seat"] == viewers)[:, None]
+    possible = np.where(
+        own_turn, is_own[:, HOLDINGS].all(axis=2), ~is_seen[:, HOLDINGS].any(axis=2)
+    )
+    ranges = (possible / possible.sum(axis=1, keepdims=True)).astype(np.float32)
+    equity = monte_carlo_equity(own_cards, boards, decisions["opponents"], rollouts, seed)
+    average_style, unset = np.zeros((len(decisions), len(STYLE.names or ()))), np.zeros(0)
+    blank = Belief(unset, unset, unset, average_style, equity, lambda: unset)
+    return blank.with_ranges(ranges, boards)

@@ -1,0 +1,116 @@
+"""A PHH hand put as a question: it stops before a decision, or has `<GAP>` in one action."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pokerbeliefs.core.arrays import Record
+from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.hands.hands import Hands
+from pokerbeliefs.hands.phh.assembly import legal_hands
+from pokerbeliefs.hands.phh.fields import NO_LIMIT_HOLDEM, parse_hand
+from pokerbeliefs.hands.phh.files import read_fields
+from pokerbeliefs.hands.phh.money import to_number
+from pokerbeliefs.hands.phh.notation import parse_action
+from pokerbeliefs.hands.replay import replay
+from pokerbeliefs.hands.showdown_cards import with_showdown_cards
+from pokerbeliefs.poker.events import MAX_SEATS, NOBODY
+from pokerbeliefs.poker.situation import POT_FRACTIONS, SIZES, size_total
+
+GAP_WORD = "<GAP>"
+
+_POT_SIZED = POT_FRACTIONS.index(1.0)
+
+
+class Question(NamedTuple):
+    hand: Hands
+    """The hand, with a legal stand-in for what is asked, so that the pot can be followed."""
+    event: int
+    """Which event the stand-in is."""
+    given_words: list[str] | None
+    """That action's words before its `<GAP>`. None if the question is what happens next."""
+
+
+def read_question(path: Path, number: int | None = None) -> Question:
+    fields = _fields_of(path, number)
+    written = fields.get("actions")
+    texts = [str(text).partition("#")[0] for text in written] if isinstance(written, list) else []
+    try:
+        if gaps := [index for index, text in enumerate(texts) if GAP_WORD in text]:
+            return _gap_question(fields, texts, gaps)
+        hand = _with_next_check_or_call(fields)
+        if hand is None:
+            raise InputError("no player is due to act, and no action has a <GAP>")
+        return Question(hand, len(hand.events) - 1, None)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def read_so_far(path: Path, number: int | None = None) -> tuple[Hands, int]:
+    """A hand, and how many events it has. If a player is due to act, a stand-in call follows."""
+    fields = _fields_of(path, number)
+    try:
+        hand = _legal_hand(fields)
+        return _with_next_check_or_call(fields) or hand, len(hand.events)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _fields_of(path: Path, number: int | None) -> dict[str, Any]:
+    """Of a file's only hand, or of its hand `number`, counted from 1."""
+    hands = [fields for _, fields in read_fields(path)]
+    if number is None and len(hands) > 1:
+        raise InputError(f"{path} holds {len(hands):,} hands: choose one with --number")
+    if (number or 1) > len(hands):
+        raise InputError(f"{path} has no hand {number or 1}: it holds {len(hands):,}")
+    if (fields := hands[(number or 1) - 1]).get("variant") != NO_LIMIT_HOLDEM:
+        raise InputError(
+            f"{path}: the hand's variant should be {NO_LIMIT_HOLDEM}, no-limit hold'em"
+        )
+    return fields
+
+
+def _legal_hand(fields: dict[str, Any]) -> Hands:
+    hand, faults = legal_hands([parse_hand(fields, "")])
+    if faults:
+        raise faults[0][1]
+    return with_showdown_cards(hand)
+
+
+def _with_next_check_or_call(fields: dict[str, Any]) -> Hands | None:
+    actor = replay(_legal_hand(fields)).outcomes["actor"][0]
+    if actor == NOBODY:
+        return None
+    return _legal_hand(fields | {"actions": [*fields["actions"], f"p{actor + 1} cc"]})
+
+
+def _gap_question(fields: dict[str, Any], texts: list[str], gaps: list[int]) -> Question:
+    *given, last = texts[gaps[0]].split()
+    if len(gaps) > 1 or last != GAP_WORD or GAP_WORD in given:
+        raise InputError("there should be one <GAP>, as the last word of its action")
+    before, after = texts[: gaps[0]], texts[gaps[0] + 1 :]
+    refusals = []
+    for stand_in in _stand_ins(_with_next_check_or_call(fields | {"actions": before})):
+        words = stand_in.split()
+        if words[: len(given)] == given and len(words) > len(given):
+            try:
+                hand = _legal_hand(fields | {"actions": [*before, stand_in, *after]})
+                return Question(hand, len(list(filter(parse_action, before))), given)
+            except InputError as error:
+                refusals.append(f"; with {stand_in!r}, {error}")
+    raise InputError("nothing in the <GAP> makes the hand legal" + "".join(refusals[:1]))
+
+
+def _stand_ins(called: Hands | None) -> Iterator[str]:
+    """Actions that might fill a gap. `called` ends with the player due, if any, calling."""
+    if called is None:
+        yield from ("d db ??????", "d db ??")
+        for seat in range(1, MAX_SEATS + 1):
+            yield from (f"d dh p{seat} ????", f"p{seat} sm ????")
+        return
+    decision: Record = replay(called).decisions[-1]
+    player = f"p{decision['seat'] + 1}"
+    yield from (f"{player} cc", f"{player} f")
+    sizes = sorted(range(SIZES), key=lambda size: abs(size - _POT_SIZED))
+    for total in (*(size_total(decision, size) for size in sizes), decision["min_raise_to"]):
+        yield f"{player} cbr {to_number(int(total), int(called.decimals[0]))}"

@@ -1,0 +1,1 @@
+"""The trainer, what it is fed, and where its models are kept."""

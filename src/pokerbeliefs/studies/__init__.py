@@ -1,0 +1,1 @@
+"""One folder a study. See docs/architecture.md for what each holds."""

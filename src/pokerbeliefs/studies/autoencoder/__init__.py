@@ -1,0 +1,1 @@
+"""Do sparse latents detect known concepts?"""

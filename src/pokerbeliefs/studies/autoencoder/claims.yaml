@@ -1,0 +1,11 @@
+order: 80
+
+features:
+  neurons: [MLP neurons, green]
+
+figures:
+  autoencoder:
+    heading: layers
+    caption: >-
+      A sparse autoencoder splits the stream into latents. For each known concept, this is the F1 of
+      the best single latent, beside that of the best neuron.

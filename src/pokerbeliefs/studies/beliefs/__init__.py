@@ -1,0 +1,1 @@
+"""Does the model hold the Bayesian observer's beliefs?"""

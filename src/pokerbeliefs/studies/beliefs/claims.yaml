@@ -1,0 +1,71 @@
+order: 30
+
+features:
+  unmoved: [no movement, black]
+  beliefs: [beliefs, blue]
+  street_and_seat: [street and seat, orange]
+  both: [both, grey]
+
+headlines:
+  belief gap closed: { metric: belief_gap_closed, variant: all, features: trained }
+  "  by the public history": { metric: belief_gap_closed, variant: all, features: public_history }
+
+claims:
+  - group: beliefs
+    text: It predicts opponents more like a Bayesian than counting their actions does.
+    measure: share of the possible gain
+    needs: beliefs
+    where: { metric: belief_gap_closed, variant: all }
+    controls: [present_state, public_history]
+  - group: beliefs
+    text: Training makes the strength of an opponent's likely hands linearly readable.
+    measure: R²
+    needs: beliefs range_strength
+    where: &strength { analysis: probes, target: range_strength, variant: natural, metric: r2 }
+    probe: linear
+    controls: [untrained, tokens, shuffled, majority, never_updates]
+  - group: beliefs
+    text: It holds more of that belief than simple summaries of the play do.
+    measure: R²
+    needs: beliefs range_strength
+    where: *strength
+    probe: linear
+    controls: [public_history, present_state_next_token]
+  - group: beliefs
+    text: Its updates follow some of Bayes's rule, beyond what the action alone implies.
+    measure: slope, 1 if they follow all of it
+    needs: beliefs
+    where: { analysis: belief_additivity, variant: residual, metric: slope }
+    controls: [untrained]
+    zero: unmoved
+
+figures:
+  belief_behaviour:
+    heading: beliefs
+    caption: >-
+      How well opponents' actions are predicted, from an observer that ignores their earlier actions
+      (0) to an exact Bayesian one (1).
+  belief_decoding:
+    heading: beliefs
+    caption: >-
+      How well linear probes read summaries of the Bayesian observer's beliefs.
+  belief_updates:
+    heading: beliefs
+    caption: >-
+      The same for what is left of each belief once the prior is taken out. The prior knows the
+      visible cards, but learns nothing from actions.
+  belief_additivity:
+    heading: beliefs
+    caption: >-
+      How far the decoded belief moves at each action, against how far Bayes's rule moves it. On the
+      right, what the action and the situation alone would predict is taken out of both.
+  belief_hand:
+    heading: beliefs
+    caption: >-
+      One opponent's likely starting hands through a hand, by Bayes's rule and as decoded. The hand
+      is chosen by its play, not by the fit.
+  belief_geometry:
+    heading: beliefs
+    caption: >-
+      True and decoded chances that an opponent is weak, medium or strong, and whether they organise
+      the stream's leading principal components.

@@ -1,0 +1,61 @@
+"""The stream at the rows that the observer watched, and what linear probes read from it."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from transformers import GPT2LMHeadModel
+
+from pokerbeliefs.core.metrics import DETAILS
+from pokerbeliefs.model.sequences import ReadPoints
+from pokerbeliefs.probes.experiment import NATURAL, ProbeResults, run_experiment
+from pokerbeliefs.probes.extraction import write_stream
+from pokerbeliefs.probes.predictors import ProbePlan
+from pokerbeliefs.probes.probe_set import ROWS_FILE, Extracted, StoredStream
+from pokerbeliefs.probes.rows import Rows
+from pokerbeliefs.probes.sampling import labelled
+from pokerbeliefs.probes.settings import FitSettings, LabelSettings
+from pokerbeliefs.probes.targets import TARGETS, Target
+from pokerbeliefs.studies.beliefs.geometry import explain_components
+from pokerbeliefs.studies.beliefs.one_hand import choose_story, range_story
+
+_PLAN = ProbePlan(("linear",), ("public_history", "present_state_next_token"))
+
+
+def extract_around_actions(
+    rows: Rows, trained: GPT2LMHeadModel, untrained: GPT2LMHeadModel, folder: Path
+) -> None:
+    """Store every row at its seat token, and then every row again at its action's last token."""
+    after = rows.points(after_action=True)
+    positions = np.concatenate([rows.positions(), rows.positions(after_action=True)])
+    write_stream(
+        ReadPoints(after.sequences, np.tile(after.sequence_of_row, 2), positions),
+        trained,
+        untrained,
+        folder,
+    )
+    keys = [rows.keys().assign(after_action=is_after) for is_after in (False, True)]
+    DETAILS.write(pd.concat(keys), folder / ROWS_FILE)
+
+
+def decode_beliefs(
+    rows: Rows,
+    stream: StoredStream,
+    target: Target,
+    labelling: LabelSettings,
+    fitting: FitSettings,
+    device: torch.device | None = None,
+) -> tuple[ProbeResults, pd.DataFrame]:
+    """Probe one target at the seat token of the player to act. Also gives its figure's table."""
+    chosen = np.flatnonzero(target.eligible(rows))
+    data = Extracted(labelled(rows[chosen], target, labelling), *stream.at(chosen))
+    results = run_experiment({"simulated": data}, fitting, device, _PLAN)
+    if results.fitted and target is TARGETS["range_169"]:
+        story = choose_story(rows[chosen])
+        return results, range_story(rows[chosen[story]], results.decode(data, story))
+    if results.fitted and target is TARGETS["range_classes"]:
+        _, layer = results.fitted[NATURAL, "trained", "linear"]
+        results.metrics += explain_components(data, layer)
+        return results, results.points(data)
+    return results, pd.DataFrame()

@@ -1,0 +1,1 @@
+"""What does the model lose when a concept is erased?"""

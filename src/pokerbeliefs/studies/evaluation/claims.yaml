@@ -1,0 +1,15 @@
+order: 10
+
+headlines:
+  card gap closed: { metric: card_gap_closed, variant: all }
+  legal moves: { metric: legal_share, variant: move }
+
+claims:
+  - group: game
+    text: It uses a player's cards to predict that player's action.
+    measure: share of the possible gain
+    needs: evaluation
+    where: { metric: card_gap_closed, variant: all }
+    zero: public_history
+
+figures: {}

@@ -1,0 +1,104 @@
+"""How well a model predicts play: its losses, the card gap that it closes, and its legal share."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+import torch
+from transformers import GPT2LMHeadModel
+
+from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.core.intervals import Bootstrap
+from pokerbeliefs.core.metrics import MetricRow, keyed
+from pokerbeliefs.core.probabilities import log_probabilities
+from pokerbeliefs.hands.baselines import street_groups
+from pokerbeliefs.hands.card_oracle import predict_from_cards
+from pokerbeliefs.hands.hands import Hands
+from pokerbeliefs.hands.replay import cards_are_known
+from pokerbeliefs.model.encoding import encode, fits_context
+from pokerbeliefs.model.network import Learner
+from pokerbeliefs.model.settings import ExampleSettings
+from pokerbeliefs.model.training.examples import make_batch
+from pokerbeliefs.model.training.gradients import sequence_losses
+from pokerbeliefs.probes.rows import Rows
+from pokerbeliefs.studies.evaluation.moves import action_losses, sampled_moves_are_legal
+
+_VIEWS = {"open": 0.0, "seat": 1.0}
+_OBJECTIVES = {"next_token": 0.0, "infill": 1.0}
+_BATCH = 64
+
+
+def evaluate(
+    model: GPT2LMHeadModel, rows: Rows, public_odds: Array, sampled_moves: int
+) -> list[MetricRow]:
+    """Scores over the betting rows of players whose cards are known.
+
+    `public_odds` is the `public_history` baseline's prediction for their hands. The floor, and so
+    the card gap, needs rows that know their `agents`.
+    """
+    if not len(rows := rows[cards_are_known(rows.decisions)]):
+        return []
+    taken = np.arange(len(rows)), rows.decisions["kind"]
+    losses = {
+        "trained": action_losses(model, rows),
+        "public_history": -public_odds[rows.places][taken],
+    }
+    if rows.agents is not None:
+        floor = predict_from_cards(rows.decisions, rows.population())
+        losses["floor"] = -log_probabilities(floor)[taken]
+    scores = [*_loss_rows(losses, rows), *_legal_rows(model, rows, sampled_moves)]
+    return keyed(scores, site="decision", target="action")
+
+
+def hands_too_long(rows: Rows, context: int) -> MetricRow:
+    count = np.count_nonzero(~fits_context(rows.encoding.sequences, context))
+    return MetricRow(metric="hands_too_long", value=int(count), n=len(rows.hands))
+
+
+def _loss_rows(losses: dict[str, Array], rows: Rows) -> Iterator[MetricRow]:
+    for variant, chosen in street_groups(rows.decisions["street"]).items():
+        bootstrap = rows[chosen].bootstrap()
+        means = {name: bootstrap.means(loss[chosen]) for name, loss in losses.items()}
+        for name, draws in means.items():
+            yield bootstrap.estimate(draws, variant=variant, features=name, metric="log_loss")
+        if "floor" in means:
+            gain, gap = (means["public_history"] - means[name] for name in ("trained", "floor"))
+            yield bootstrap.estimate(
+                gain / gap, variant=variant, features="trained", metric="card_gap_closed"
+            )
+
+
+def _legal_rows(model: GPT2LMHeadModel, rows: Rows, count: int) -> Iterator[MetricRow]:
+    generator = np.random.default_rng(0)
+    rows = rows[generator.permutation(len(rows))[:count]]
+    bootstrap = rows.bootstrap()
+    for variant, legal in sampled_moves_are_legal(model, rows, generator).items():
+        yield bootstrap.estimate(
+            bootstrap.means(legal), variant=variant, features="trained", metric="legal_share"
+        )
+
+
+def token_losses(
+    model: GPT2LMHeadModel, hands: Hands, settings: ExampleSettings, context: int
+) -> Iterator[MetricRow]:
+    """The training loss on other hands, for each view and objective apart."""
+    sequences = encode(hands).sequences
+    sequences = sequences[fits_context(sequences, context)]
+    sequences = sequences[np.argsort(sequences.lengths, kind="stable")]
+    if not len(sequences):
+        return
+    learner, bootstrap = Learner(model), Bootstrap(np.arange(len(sequences)))
+    for (view, seat_share), (objective, infill_share) in product(
+        _VIEWS.items(), _OBJECTIVES.items()
+    ):
+        mix = settings.model_copy(update={"infill_share": infill_share})
+        generator = np.random.default_rng(0)
+        batches = [
+            make_batch(sequences[start : start + _BATCH], mix, seat_share, generator)
+            for start in range(0, len(sequences), _BATCH)
+        ]
+        with torch.no_grad():
+            losses = torch.cat([sequence_losses(learner, batch) for batch in batches]).cpu().numpy()
+        weights = np.concatenate([batch.weights.sum(axis=1) for batch in batches])
+        key = MetricRow(variant=f"{view}_{objective}", features="trained", metric="token_loss")
+        yield key | bootstrap.estimate(bootstrap.sums(losses) / bootstrap.sums(weights))

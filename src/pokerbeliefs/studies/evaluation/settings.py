@@ -1,0 +1,13 @@
+"""How many hands and moves are scored."""
+
+from pokerbeliefs.core.settings import Count, Section
+
+
+class EvaluationSettings(Section):
+    hands: Count
+    baseline_hands: Count
+    sampled_moves: Count
+    token_loss_hands: Count
+
+
+SECTIONS = {"evaluation": EvaluationSettings}

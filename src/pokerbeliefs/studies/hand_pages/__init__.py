@@ -1,0 +1,1 @@
+"""What does the model make of one hand, step by step?"""

@@ -1,0 +1,57 @@
+"""Finding a model's page probes: in its folder, in the cache, or else by fitting them."""
+
+import hashlib
+import logging
+from pathlib import Path
+
+from transformers import GPT2LMHeadModel
+
+from pokerbeliefs.core.files import cache_folder
+from pokerbeliefs.core.fingerprint import code_fingerprint, digest
+from pokerbeliefs.hands.simulation import simulate
+from pokerbeliefs.poker.settings import GameSettings
+from pokerbeliefs.probes.rows import betting_rows
+from pokerbeliefs.studies.hand_pages.page_probes import (
+    PageProbes,
+    fit_page_probes,
+    load_page_probes,
+    save_page_probes,
+)
+from pokerbeliefs.studies.hand_pages.settings import PageProbeRecipe
+
+logger = logging.getLogger(__name__)
+
+PAGE_PROBES_FILE = "readers.safetensors"
+
+
+def owner_of(model: GPT2LMHeadModel, game: GameSettings) -> str:
+    """A hash of the weights and the game, which probes are good for and no others."""
+    weights = hashlib.sha256(game.model_dump_json().encode())
+    for _, tensor in sorted(model.state_dict().items()):
+        weights.update(tensor.cpu().contiguous().numpy())
+    return weights.hexdigest()
+
+
+def new_page_probes(model: GPT2LMHeadModel, recipe: PageProbeRecipe) -> PageProbes:
+    splits = {
+        split: simulate(recipe.game, count, recipe.hand_seed, split)
+        for split, count in recipe.hands
+    }
+    return fit_page_probes(
+        model, betting_rows(splits, model.config.n_positions, recipe.game.agents), recipe
+    )
+
+
+def find_page_probes(model: GPT2LMHeadModel, folder: Path, recipe: PageProbeRecipe) -> PageProbes:
+    """Probes of other weights or of another game are never used."""
+    owner = owner_of(model, recipe.game)
+    key = digest(owner + recipe.model_dump_json() + code_fingerprint(Path(__file__)))
+    cached = cache_folder() / "readers" / f"{key}.safetensors"
+    for path in filter(Path.exists, (folder / PAGE_PROBES_FILE, cached)):
+        probes, fitted_on = load_page_probes(path)
+        if fitted_on == owner:
+            return probes
+    logger.warning("Fitting probes and a lens for %s. This is done once, and kept.", folder)
+    probes = new_page_probes(model, recipe)
+    save_page_probes(probes, owner, cached)
+    return probes

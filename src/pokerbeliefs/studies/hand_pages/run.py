@@ -1,0 +1,144 @@
+"""One hand from one seat, step by step: what the model makes of it, beside the truth."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import GPT2LMHeadModel
+
+from pokerbeliefs.beliefs.observer import Beliefs, Observer, OnlyAModelWarning
+from pokerbeliefs.beliefs.ranges import grid_cells
+from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.hands.hands import NO_STYLE, Hands
+from pokerbeliefs.hands.phh.writer import other_fields
+from pokerbeliefs.hands.replay import cards_are_known, replay
+from pokerbeliefs.hands.table_states import card_names, table_states
+from pokerbeliefs.interpret.lens import look_through
+from pokerbeliefs.model.encoding import encode, fits_context
+from pokerbeliefs.model.stream import activations, read_all
+from pokerbeliefs.model.vocabulary import BETTING
+from pokerbeliefs.poker.agents import draw_styles
+from pokerbeliefs.poker.cards import DECK_SIZE
+from pokerbeliefs.poker.equity import monte_carlo_equity
+from pokerbeliefs.poker.evaluator import CATEGORIES
+from pokerbeliefs.poker.events import BET_RAISE, DEAL_HOLE
+from pokerbeliefs.poker.settings import GameSettings
+from pokerbeliefs.poker.table import PREFLOP, RIVER, STREETS
+from pokerbeliefs.probes.rows import betting_rows
+from pokerbeliefs.probes.targets import hand_rank
+from pokerbeliefs.studies.hand_pages.page_probes import WIDEST_RATIO, PageProbes, chart
+
+_ROLLOUTS = 100_000
+
+Json = dict[str, Any]
+
+
+def explain(
+    model: GPT2LMHeadModel,
+    probes: PageProbes,
+    game: GameSettings,
+    hand: Hands,
+    seat: int | None = None,
+    events: int | None = None,
+) -> Json:
+    """The data of a hand page, with a step after each event from the deal on.
+
+    `game` is the one that the model learned. If only the first `events` really happened, the next
+    is a stand-in for the decision to come. `seat` counts from 0; by default it is the player with
+    known cards who decides most often.
+    """
+    players, rows = int(hand.players[0]), betting_rows({"page": hand})
+    decisions = rows.decisions
+    if not len(decisions):
+        raise InputError("nobody has a decision in this hand")
+    if seat is None:
+        seat = int(np.bincount(decisions["seat"], 0.001 + cards_are_known(decisions)).argmax())
+    if seat >= players:
+        raise InputError(f"the hand has no p{seat + 1}")
+    with warnings.catch_warnings(action="ignore", category=OnlyAModelWarning):
+        beliefs = Observer(hand, draw_styles(game.agents)).watch(0, seat)
+
+    rows = rows.seen_from(np.full(len(rows), seat))
+    _, due, outputs = read_all(model, rows.points())
+    after = activations(model, rows.points(after_action=True))
+    lens = np.exp(look_through(model, probes.maps["lens"], due)[..., BETTING])
+    steps = table_states(hand)[:events]
+    own = _own_readings(probes, due, decisions, seat)
+    for row, decision in enumerate(decisions):
+        event, actor = int(decision["event"]), int(decision["seat"])
+        steps[event - 1]["next"] = {
+            "seat": actor,
+            "free": bool(decision["to_call"] == 0),
+            "opens": bool(decision["highest_bet"] == 0),
+            "taken": int(decision["kind"]) if event < len(steps) else None,
+            "model": _rounded(np.exp(outputs[row, BETTING])),
+            "observer": _rounded(beliefs.kinds[event]),
+            "lens": _rounded(lens[:, row]),
+            "own": own.get(row),
+        }
+        if actor != seat:
+            readings = {"range_due": (event - 1, due), "range_after": (event, after)}
+            for name, (at, layers) in readings.items():
+                # The probes were fitted only on players who are still in the hand.
+                if at < len(steps) and steps[at]["live"][actor]:
+                    decoded = probes.read(name, layers[:, [row]])[0]
+                    steps[at][name] = _range_reading(beliefs, at, actor, decoded)
+
+    holes, fields = replay(hand).outcomes["holes"][0, :players], other_fields(hand, 0)
+    names = fields.get("players")
+    has_names = isinstance(names, list) and len(names) == players
+    return {
+        "seat": seat,
+        "names": [str(name) for name in names] if has_names else [""] * players,  # type: ignore[union-attr]
+        "holes": [card_names(hole) for hole in holes],
+        "cells": [int(grid_cells(hole)) if (hole < DECK_SIZE).all() else None for hole in holes],
+        "simulated": bool(hand.styles[0, 0] != NO_STYLE),
+        "usual_players": game.players,
+        "layers": probes.layers,
+        "widest_ratio": WIDEST_RATIO,
+        "steps": steps[np.count_nonzero(hand.events["kind"] == DEAL_HOLE) - 1 :],
+    }
+
+
+def telling_hands(hands: Hands, count: int, context: int) -> list[Hands]:
+    """The first few with betting on the river, whatever the model makes of them."""
+    decisions = replay(hands).decisions
+    late = decisions["hand"][(decisions["street"] == RIVER) & (decisions["kind"] == BET_RAISE)]
+    fitting = np.flatnonzero(fits_context(encode(hands).sequences, context))
+    return [hands[hand : hand + 1] for hand in np.intersect1d(late, fitting)[:count]]
+
+
+def _own_readings(
+    probes: PageProbes, layers: Array, decisions: Array, seat: int
+) -> dict[int, Json]:
+    """True and decoded equity and rank, by the rows of the seat's own decisions."""
+    readings = {}
+    for row in np.flatnonzero((decisions["seat"] == seat) & cards_are_known(decisions)).tolist():
+        decision, stream = decisions[[row]], layers[:, [row]]
+        early = decision["street"][0] == PREFLOP
+        cards = decision["hole"], decision["board"], decision["opponents"]
+        decoded = probes.read("equity_preflop" if early else "equity_postflop", stream)
+        readings[row] = {
+            "street": STREETS[decision["street"][0]],
+            "equity": _rounded(monte_carlo_equity(*cards, _ROLLOUTS, seed=0)[0]),
+            "decoded_equity": _rounded(decoded[0, 0].clip(0, 1)),
+        }
+        if not early:
+            chances = torch.as_tensor(probes.read("hand_rank_9", stream)[0]).softmax(0).numpy()
+            readings[row] |= {
+                "rank": CATEGORIES[hand_rank(decision)[0]],
+                "decoded_rank": CATEGORIES[chances.argmax()],
+                "decoded_rank_chance": _rounded(chances.max()),
+            }
+    return readings
+
+
+def _range_reading(beliefs: Beliefs, event: int, seat: int, decoded: Array) -> Json:
+    true = chart(beliefs.ranges[event, seat])
+    return {"seat": seat, "observer": _rounded(true, 2), "decoded": _rounded(decoded, 2)}
+
+
+def _rounded(values: Array, digits: int = 4) -> Any:
+    return np.round(np.asarray(values, float), digits).tolist()

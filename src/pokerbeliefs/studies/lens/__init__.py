@@ -1,0 +1,1 @@
+"""What would each layer predict, were it the last?"""

@@ -1,0 +1,1 @@
+"""What does the stream look like in two dimensions?"""

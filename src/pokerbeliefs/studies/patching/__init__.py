@@ -1,0 +1,1 @@
+"""By which tokens and layers does one fact reach a decision?"""

@@ -1,0 +1,1 @@
+"""What can probes read from the stream?"""

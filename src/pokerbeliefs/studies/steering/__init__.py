@@ -1,0 +1,1 @@
+"""Does the predicted action follow an edit of a concept?"""

@@ -1,0 +1,17 @@
+"""The sizes of the edits. Their cases are set under `edits`."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from pokerbeliefs.core.settings import Positive, Section
+from pokerbeliefs.probes.settings import Size
+
+
+class SteeringSettings(Section):
+    doses: Annotated[list[Annotated[Positive, Field(le=100)]], Field(min_length=1, max_length=20)]
+    tilt: Annotated[Positive, Field(le=50)]
+    followed_rows: Size
+
+
+SECTIONS = {"steering": SteeringSettings}

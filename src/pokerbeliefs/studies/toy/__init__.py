@@ -1,0 +1,1 @@
+"""Do the probes find beliefs that are known to be there?"""

@@ -1,0 +1,184 @@
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from sklearn.linear_model import LinearRegression
+
+from pokerbeliefs.beliefs.observer import Observer
+from pokerbeliefs.beliefs.tilting import tilted_beliefs
+from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.core.metrics import metrics_table, select
+from pokerbeliefs.hands.baselines import predict_actions
+from pokerbeliefs.interpret.erasure import erased, fit_eraser
+from pokerbeliefs.model.sequences import ReadPoints
+from pokerbeliefs.model.stream import activations
+from pokerbeliefs.model.vocabulary import BETTING, to_text
+from pokerbeliefs.poker.cards import format_cards
+from pokerbeliefs.probes.cases import card_cases, cases_of, range_cases, with_other_holes
+from pokerbeliefs.probes.settings import SplitSizes
+from pokerbeliefs.probes.targets import TARGETS
+from pokerbeliefs.studies.erasure.run import erase
+from pokerbeliefs.studies.patching.run import patch_hands
+from pokerbeliefs.studies.patching.settings import PatchingSettings
+from pokerbeliefs.studies.steering.directions import concept_directions
+from pokerbeliefs.studies.steering.run import steer
+from pokerbeliefs.studies.steering.side_effects import side_effects
+
+
+@pytest.fixture(scope="module")
+def cases(betting, hands, settings):
+    blind = predict_actions("present_state", hands[:500], hands[500:600], [hands[600:750]])
+    rows = SplitSizes(fit=1500, validation=150, test=300)
+    sizes = settings.edits.model_copy(update={"rows": rows, "rollouts": 300})
+    return card_cases(betting, blind, TARGETS["equity_postflop"], sizes)
+
+
+def test_other_holes_are_two_cards_a_player_that_never_reach_the_board(betting):
+    dealt = with_other_holes(betting.decisions, seed=0)
+    assert (dealt["hole"][:, 0] != dealt["hole"][:, 1]).all()
+    assert not (dealt["hole"][:, :, None] == dealt["board"][:, None]).any()
+    assert set(dealt["hole"].ravel()) == set(range(52))
+    held = pd.DataFrame({"hand": dealt["hand"], "seat": dealt["seat"], "card": dealt["hole"][:, 0]})
+    assert held.groupby(["hand", "seat"])["card"].nunique().max() == 1
+
+
+def test_the_counterfactual_is_the_same_play_with_the_other_cards(cases, betting):
+    test = cases.rows.of("test")
+    other = cases.counterfactual(test, 0)
+    dealt = with_other_holes(betting.decisions, 0)[np.isin(betting.index, cases.rows.index[test])]
+    for row in range(0, len(test), 30):
+        text = to_text(cases.rows[test[[row]]].inputs().tokens)
+        holes = (format_cards(d["hole"]) for d in (cases.rows.decisions[test[row]], dealt[row]))
+        assert to_text(other.inputs[np.array([row])].tokens) == text.replace(*holes, 1)
+    # More equity never makes an agent raise less, bar the noise of rollouts and of its style.
+    gained, raises_more = (
+        other.concept - cases.concept[test],
+        (other.ideal - cases.ideal[test])[:, 2],
+    )
+    assert (raises_more[gained > 0.2] >= 0).mean() > 0.95
+
+
+def test_a_tilt_of_zero_is_the_observer_and_a_positive_one_folds_less(betting, population):
+    observer = Observer(betting.hands, population)
+    decisions = betting.decisions[betting.decisions["to_call"] > 0][:200:10]
+    viewers = (decisions["seat"] + 1) % 6
+    ranges, kinds = tilted_beliefs(observer, decisions, viewers, np.zeros(20))
+    for row, decision in enumerate(decisions):
+        beliefs = observer.watch(decision["hand"], viewers[row])
+        event = decision["event"] - betting.hands.offsets[decision["hand"]]
+        assert kinds[row] == pytest.approx(beliefs.kinds[event], abs=1e-4)
+        assert ranges[row] == pytest.approx(beliefs.ranges[event - 1, decision["seat"]], abs=1e-6)
+    _, bolder = tilted_beliefs(observer, decisions, viewers, np.full(20, 3.0))
+    assert (bolder[:, 0] < kinds[:, 0]).all()
+
+
+def test_a_tilt_moves_a_ranges_strength_its_own_way(watched, settings):
+    cases = range_cases(watched, TARGETS["range_strength"], settings.edits)
+    test = cases.rows.of("test")[:40]
+    same, up, down = (
+        cases.counterfactual(test, tilt).concept - cases.concept[test] for tilt in (0, 3, -3)
+    )
+    assert same == pytest.approx(0, abs=1e-5)
+    assert (up * down < 0).all()
+
+
+@pytest.mark.parametrize("name", ["hand_rank_4", "range_classes", "equity_vs_ranges"])
+def test_a_target_that_cannot_be_edited_is_refused(name, watched, settings):
+    with pytest.raises(InputError, match="an edit needs a number"):
+        cases_of(TARGETS[name], settings.edits, None, lambda: watched)
+
+
+@torch.no_grad()
+def test_side_effects_are_those_of_the_stock_model_with_one_token_shifted(model, watched):
+    rows = watched[
+        (watched.decisions["hand"] == watched.decisions["hand"][watched.at_own_turn][-1])
+    ]
+    shift = 9 * np.random.default_rng(0).standard_normal((1, 32), np.float32)
+    tokens, positions = torch.tensor(rows[-1:].inputs().padded()), rows.positions()
+
+    def add(_module, inputs):
+        inputs[0][:, positions[0]] += torch.tensor(shift)
+
+    before = model(tokens).logits[0, positions].softmax(1)
+    with model.transformer.h[1].register_forward_pre_hook(add):
+        after = model(tokens).logits[0, positions].softmax(1)
+    moved, is_own = (before - after).abs().sum(1).numpy() / 2, rows.at_own_turn[1:]
+    expected = {
+        ("edited", "stray_gain"): (before - after)[0, BETTING].sum().item(),
+        ("edited", "prediction_shift"): moved[0],
+        ("later_own", "prediction_shift"): moved[1:][is_own].mean(),
+        ("later_others", "prediction_shift"): moved[1:][~is_own].mean(),
+    }
+    found = {
+        (r["variant"], r["metric"]): r["value"] for r in side_effects(model, rows[:1], 1, shift)
+    }
+    assert found == pytest.approx(expected, abs=1e-4)
+    assert min(map(abs, expected.values())) > 1e-3
+
+
+def test_directions_find_a_planted_one_and_the_projected_one_misses_the_logits(
+    model, cases, settings
+):
+    generator = np.random.default_rng(0)
+    planted, public = generator.standard_normal((2, 32))
+    stream = np.outer(cases.concept, planted) + np.outer(cases.rows.decisions["opponents"], public)
+    layers = (stream + 0.05 * generator.standard_normal(stream.shape))[None].astype(np.float32)
+    directions = concept_directions(model, layers, cases, settings.probes.fitting)
+    assert np.linalg.norm(directions["trained"][0] - planted) < 0.2 * np.linalg.norm(planted)
+
+    @torch.no_grad()
+    def centred_logits(vector):
+        moved = torch.tensor(vector - vector.mean()) * model.transformer.ln_f.weight
+        return (model.lm_head.weight[BETTING] @ moved).abs().max()
+
+    assert (
+        centred_logits(directions["projected"][0]) < 1e-4 < centred_logits(directions["trained"][0])
+    )
+
+
+def test_steering_moves_the_reference_model_and_not_an_untrained_one(
+    reference, model, cases, settings
+):
+    def closed(subject):
+        doses = settings.steering.model_copy(update={"doses": [1], "followed_rows": 50})
+        rows = metrics_table(steer(subject, cases, doses, settings.probes.fitting)[0])
+        chosen = select(rows, analysis="steering", variant="all", metric="kl_closed")
+        return chosen.set_index("features")["value"]
+
+    trained = closed(reference)
+    assert trained["trained"] > 0.5 > 0.25 > trained["random"]
+    assert closed(model)["trained"] < 0.2
+
+
+def test_after_erasure_a_fresh_linear_probe_finds_nothing(reference, cases):
+    stream = activations(reference, ReadPoints.at_ends(cases.rows.inputs()))[3]
+    fit, test = cases.rows.of("fit"), cases.rows.of("test")
+
+    def r2(features):
+        line = LinearRegression().fit(features[fit], cases.concept[fit])
+        return line.score(features[test], cases.concept[test])
+
+    cleaned = erased(fit_eraser(stream[fit], cases.concept[fit]), stream)
+    assert r2(stream) > 0.6
+    assert r2(cleaned) < 0.01
+    assert np.linalg.matrix_rank(cleaned - stream, rtol=1e-4) == 1
+
+
+def test_erasing_equity_costs_more_than_erasing_at_random(reference, cases, settings):
+    rows = select(
+        metrics_table(erase(reference, cases, settings.probes.fitting)), analysis="erasure"
+    )
+    lost = select(rows, metric="card_gap_lost").set_index("features")
+    assert lost["low"]["trained"] > lost["high"]["random"]
+    r2 = select(rows, probe="linear").set_index("features")["value"]
+    assert r2["unedited"] > 0.6 > 0.01 > r2["trained"]
+
+
+def test_patching_follows_a_change_from_its_token_to_the_decision(model, betting):
+    rows = metrics_table(patch_hands(model, betting, PatchingSettings(seed=0, pairs=20)))
+    closed = rows.set_index(["features", "layer", "variant", "target"])["value"].sort_index()
+    assert closed["trained", 0, "changed_token"].tolist() == pytest.approx([1, 1], abs=1e-3)
+    assert closed["trained", 0, "deciding_token"].tolist() == pytest.approx([0, 0], abs=1e-3)
+    assert closed["trained", 2, "changed_token"].tolist() == pytest.approx([0, 0], abs=1e-3)
+    assert closed["trained", 2, "deciding_token"].tolist() == pytest.approx([1, 1], abs=1e-3)
+    assert closed["third_hand"].max() < 0.8

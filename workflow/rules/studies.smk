@@ -1,0 +1,100 @@
+# What the studies share, and how each says what it makes. Every file in studies/ is included.
+
+from pokerbeliefs.core.project import PROJECT
+from pokerbeliefs.probes.settings import TARGETS_OF_CARDS, TARGETS_OF_POSTERIOR
+
+TABLES, FIGURES, RAN, LEFT_OUT = [], {}, [], []
+
+
+def study(name, tables=(), figures={}, targets=()):
+    """Declare a study that is on.
+
+    `tables` go into metrics.csv. `figures` gives each figure its `metrics` and `details` files,
+    and one that lacks any is not drawn. A claim `needs` the study's name, or that and a target.
+    """
+    TABLES.extend(tables)
+    FIGURES.update({figure: files for figure, files in figures.items() if all(files.values())})
+    RAN.extend([name, *(f"{name} {target}" for target in targets)])
+
+
+def study_of_each_run(name, **more):
+    """Declare a study with one table for each run, and a figure of the same name."""
+    figures = {name: {"metrics": [interpret_file(LEAD, name)]}} | more.pop("figures", {})
+    study(name, [interpret_file(run, name) for run in RUNS], figures, **more)
+
+
+def is_on(name):
+    return settings.studies.poker and getattr(settings.studies, name)
+
+
+def interpret_file(subject, name):
+    return f"{OUT}/interpret/{subject}/{name}.parquet"
+
+
+# The inputs and params of any rule that scores a model.
+BOTH_MODELS = {"trained": subject_model, "untrained": untrained_model}
+SCORING = {"key": lambda w: subject_key(w.subject), "context": CONTEXT, "device": settings.device}
+
+# The hands that the observer watched, for `load_observed_rows`.
+WITH_BELIEFS = is_on("beliefs") and LEARNED_THE_POLICY
+OBSERVED = {split: min(n, getattr(settings.hands, split)) for split, n in settings.beliefs.hands}
+OBSERVED_ROWS = 25 * sum(OBSERVED.values())
+OBSERVED_PARAMS = {"observed": OBSERVED, "context": CONTEXT, "agents": settings.game.agents}
+SUMMARY_FILES = {
+    f"{split}_summaries": [
+        f"{OUT}/beliefs/observer/{split}-{shard}.parquet"
+        for shard in shard_names(count, settings.beliefs.shard_size)
+    ]
+    for split, count in OBSERVED.items()
+}
+OBSERVED_FILES = split_files(OBSERVED.items()) | SUMMARY_FILES
+
+
+def observed_span(wildcards):
+    return shard_span(wildcards.shard, OBSERVED[wildcards.purpose], settings.beliefs.shard_size)
+
+
+rule observe:
+    input:
+        hands=lambda w: simulated_files(w.purpose, sum(observed_span(w).values())),
+    output:
+        f"{OUT}/beliefs/observer/{{purpose}}-{{shard}}.parquet",
+    resources:
+        **request(settings.beliefs.shard_size / 20, settings.beliefs.shard_size / 3000),
+    params:
+        span=observed_span,
+        agents=settings.game.agents,
+        rollouts=settings.beliefs.rollouts,
+        seed=settings.beliefs.seed,
+    script:
+        "../scripts/observe.py"
+
+
+# The cases of steering and erasure, for `load_cases`.
+EDITED = [
+    entry
+    for entry in settings.edits.targets
+    if LEARNED_THE_POLICY and (WITH_BELIEFS or entry not in TARGETS_OF_POSTERIOR)
+]
+EDIT_TARGETS = [split_target(entry)[1] for entry in EDITED]
+CASES_ARE_OBSERVED = WITH_BELIEFS and not set(EDITED) <= set(TARGETS_OF_CARDS)
+CASE_FILES = {"public_history": baseline_file(SIMULATED)} | split_files(
+    (split, max(rows, CASES_ARE_OBSERVED * OBSERVED[split])) for split, rows in settings.edits.rows
+)
+CASE_FILES |= SUMMARY_FILES if CASES_ARE_OBSERVED else {}
+CASE_PARAMS = SCORING | {
+    "cases": settings.edits.model_copy(update={"targets": EDITED}),
+    "user_code": [user_code(entry) for entry in EDITED],
+    "observed": OBSERVED if CASES_ARE_OBSERVED else {},
+    "agents": settings.game.agents,
+    "fitting": settings.probes.fitting,
+}
+CASE_ROWS = sum(rows for _, rows in settings.edits.rows)
+CASE_MB = model_mb() + 2 * stream_mb(CASE_ROWS) + MB_A_HAND * CASE_ROWS + OBSERVED_ROWS / 400
+CASE_MINUTES = reading_minutes(CASE_ROWS * len(EDITED) * LARGEST.layers)
+if (is_on("steering") or is_on("erasure")) and not LEARNED_THE_POLICY:
+    LEFT_OUT.append("Steering and erasure: they are scored against the agents' policy.")
+
+for study_rules in sorted((PROJECT / "workflow" / "rules" / "studies").glob("*.smk")):
+
+    include: study_rules

@@ -1,0 +1,37 @@
+def evaluations(subjects):
+    return [f"{OUT}/evaluation/{subject}.parquet" for subject in subjects]
+
+
+rule evaluate:
+    input:
+        trained=subject_model,
+        public_history=[baseline_file(name) for name in DATASETS],
+        test=test_files(SIMULATED, settings.evaluation.hands),
+        real=[test_files(name) for name in settings.real_hands],
+    output:
+        evaluations(["{subject}"]),
+    resources:
+        **request(
+            mb=model_mb() + MB_A_HAND * settings.real_test_hands,
+            minutes=reading_minutes(12 * settings.evaluation.hands * len(DATASETS)),
+            gpus=GPUS,
+        ),
+    params:
+        **SCORING,
+        evaluation=settings.evaluation,
+        agents=settings.game.agents,
+        examples=lambda w: RUNS[SUBJECTS[w.subject][0]][1].examples,
+        real_names=list(settings.real_hands),
+    script:
+        "../../scripts/evaluate.py"
+
+
+if settings.studies.poker:
+    OF_HANDS = [(name, "play") for name in DATASETS]
+    OF_HANDS += [(name, kind) for name in settings.real_hands for kind in ("counts", "test-counts")]
+    study(
+        "evaluation",
+        [f"{OUT}/hands/{name}/{kind}.parquet" for name, kind in OF_HANDS] + evaluations(SUBJECTS),
+    )
+    if settings.real_hands:
+        LEFT_OUT.append("The card gap and beliefs on real hands: both need the players' policy.")
