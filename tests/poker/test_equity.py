@@ -6,11 +6,12 @@ import eval7
 import numpy as np
 import pytest
 from support import RULE_CASES
+from support.exact_equity import showdown_equity
 from support.oracles import eval7_cards
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.poker.cards import NO_CARD, UNKNOWN, mask_of, parse_cards
-from pokerbeliefs.poker.equity import monte_carlo_equity, showdown_equity
+from pokerbeliefs.poker.equity import monte_carlo_equity
 from pokerbeliefs.poker.equity_table import find_board, find_holding, load_equity_table
 
 

@@ -3,6 +3,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from support.exact_equity import showdown_equity
 
 from pokerbeliefs.beliefs.ranges import equity_against
 from pokerbeliefs.core.metrics import select
@@ -12,7 +13,6 @@ from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.stream import activations
 from pokerbeliefs.model.vocabulary import FIRST_ACTION
 from pokerbeliefs.poker.cards import mask_of, parse_cards
-from pokerbeliefs.poker.equity import showdown_equity
 from pokerbeliefs.poker.equity_table import HOLDINGS
 from pokerbeliefs.probes.probe_set import StoredStream, open_stream
 from pokerbeliefs.probes.rows import betting_rows, with_summaries

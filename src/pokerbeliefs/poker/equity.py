@@ -1,7 +1,5 @@
 """A hand's share of the pot at showdown, with ties split."""
 
-from collections.abc import Sequence
-from itertools import chain, combinations
 from typing import Any
 
 import numpy as np
@@ -12,24 +10,10 @@ from pokerbeliefs.core.kernel import inlined_kernel, kernel, summing_kernel
 from pokerbeliefs.core.random import new_stream, random_bits, start_item
 from pokerbeliefs.poker.bits import count_bits
 from pokerbeliefs.poker.cards import BOARD_SIZE, DECK_SIZE, card_bit, mask_of
-from pokerbeliefs.poker.evaluator import evaluate, evaluate_all, evaluate_masks
+from pokerbeliefs.poker.evaluator import evaluate, evaluate_masks
 
 _BLOCK = 500
 _CARDS_A_DRAW, _DIGIT_BITS, _FRACTION_BITS = np.uint64(4), np.uint64(6), np.uint64(58)
-
-
-def showdown_equity(holes: Sequence[Sequence[int]], board: Sequence[int]) -> Array:
-    """Each known holding's exact equity (players,) against the others, over every runout."""
-    dealt = [*chain(*holes), *board]
-    if len(set(dealt)) < len(dealt) or max(dealt) >= DECK_SIZE:
-        raise InputError("exact equity needs known cards, each dealt once")
-    deck = [card for card in range(DECK_SIZE) if card not in dealt]
-    boards = np.array([(*board, *rest) for rest in combinations(deck, BOARD_SIZE - len(board))])
-    values = np.stack(
-        [evaluate_all(np.hstack([np.tile(hole, (len(boards), 1)), boards])) for hole in holes]
-    )
-    wins = values == values.max(axis=0)
-    return (wins / wins.sum(axis=0)).mean(axis=1)
 
 
 def monte_carlo_equity(

@@ -50,9 +50,8 @@ def load_cases(
 
     @cache
     def own() -> tuple[Rows, Array]:
-        return load_rows(files, settings.rows, context, agents), read_baseline(
-            Path(files["public_history"])
-        )
+        public_odds = read_baseline(Path(files["public_history"]))
+        return load_rows(files, settings.rows, context, agents), public_odds
 
     @cache
     def watched() -> Rows:
