@@ -35,7 +35,7 @@ def eval7_equity(hole, board):
 
 
 @pytest.mark.parametrize("case", json.loads((RULE_CASES / "equity.json").read_text()))
-def test_showdown_equity_gives_the_recorded_fractions(case):
+def test_the_exact_oracle_gives_the_recorded_fractions(case):
     equity = showdown_equity(list(map(parse_cards, case["holes"])), parse_cards(case["board"]))
     assert equity == pytest.approx([float(Fraction(share)) for share in case["equity"]])
 

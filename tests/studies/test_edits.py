@@ -91,7 +91,10 @@ def test_a_target_that_cannot_be_edited_is_refused(name, watched, settings):
 @torch.no_grad()
 def test_side_effects_are_those_of_the_stock_model_with_one_token_shifted(model, watched):
     rows = watched[
-        (watched.decisions["hand"] == watched.decisions["hand"][watched.at_own_turn][-1])
+        (
+            watched.decisions["hand"]
+            == np.bincount(watched.decisions["hand"], watched.at_own_turn).argmax()
+        )
     ]
     shift = 9 * np.random.default_rng(0).standard_normal((1, 32), np.float32)
     tokens, positions = torch.tensor(rows[-1:].inputs().padded()), rows.positions()

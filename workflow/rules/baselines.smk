@@ -4,14 +4,6 @@ BASELINE_TEST_HANDS = max(
 )
 
 
-def baseline_hands(wildcards):
-    """On real hands a model of real hands faces trees that were fitted on the same ones."""
-    if settings.train_on != SIMULATED and wildcards.dataset != SIMULATED:
-        return {"trained_on": rules.split_hands.output.model}
-    count = settings.evaluation.baseline_hands
-    return split_files([("fit", count), ("validation", count)])
-
-
 rule baseline:
     input:
         unpack(baseline_hands),

@@ -4,7 +4,9 @@ import os
 import re
 
 import pokerbeliefs
+from pokerbeliefs.config import recorded_game
 from pokerbeliefs.core.fingerprint import code_digests, digest
+from pokerbeliefs.model.record import read_record
 from pokerbeliefs.probes.settings import SPLITS, split_target
 from pokerbeliefs.core.contents import content_digest
 
@@ -125,3 +127,18 @@ def manifest(files):
 def folder_digest(folder):
     """None unless `folder` is one on disk, and not, say, a name on the Hub."""
     return content_digest(Path(folder)) if folder and Path(folder).is_dir() else None
+
+
+def simulated_and_seen(_wildcards):
+    """Each series of simulated hands that this experiment's models have trained on."""
+    records = filter(None, map(read_record, SOURCE_MODELS))
+    series = [OWN_SERIES, *(each for record in records for each in record.simulated)]
+    return [(recorded_game(each.game), each.count, each.seed) for each in series if each]
+
+
+def baseline_hands(wildcards):
+    """On real hands a model of real hands faces trees that were fitted on the same ones."""
+    if settings.train_on != SIMULATED and wildcards.dataset != SIMULATED:
+        return {"trained_on": rules.split_hands.output.model}
+    count = settings.evaluation.baseline_hands
+    return split_files([("fit", count), ("validation", count)])

@@ -1,6 +1,5 @@
-from pokerbeliefs.config import recorded_game
 from pokerbeliefs.hands.phh.files import find_phh_files
-from pokerbeliefs.model.record import Series, read_record
+from pokerbeliefs.model.record import Series
 
 try:
     REAL_FILES = {name: find_phh_files(paths) for name, paths in settings.real_hands.items()}
@@ -15,12 +14,6 @@ if settings.train_on == SIMULATED and settings.trained_model is None:
         seed=settings.hands.seed,
         count=settings.hands.model,
     )
-
-
-def simulated_and_seen(_wildcards):
-    records = filter(None, map(read_record, SOURCE_MODELS))
-    series = [OWN_SERIES, *(each for record in records for each in record.simulated)]
-    return [(recorded_game(each.game), each.count, each.seed) for each in series if each]
 
 
 rule simulate:

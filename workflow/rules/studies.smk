@@ -27,10 +27,6 @@ def is_on(name):
     return settings.studies.poker and getattr(settings.studies, name)
 
 
-def interpret_file(subject, name):
-    return f"{OUT}/interpret/{subject}/{name}.parquet"
-
-
 # The inputs and params of any rule that scores a model.
 BOTH_MODELS = {"trained": subject_model, "untrained": untrained_model}
 SCORING = {"key": lambda w: subject_key(w.subject), "context": CONTEXT, "device": settings.device}
@@ -52,22 +48,6 @@ OBSERVED_FILES = split_files(OBSERVED.items()) | SUMMARY_FILES
 
 def observed_span(wildcards):
     return shard_span(wildcards.shard, OBSERVED[wildcards.purpose], settings.beliefs.shard_size)
-
-
-rule observe:
-    input:
-        hands=lambda w: simulated_files(w.purpose, sum(observed_span(w).values())),
-    output:
-        f"{OUT}/beliefs/observer/{{purpose}}-{{shard}}.parquet",
-    resources:
-        **request(settings.beliefs.shard_size / 20, settings.beliefs.shard_size / 3000),
-    params:
-        span=observed_span,
-        agents=settings.game.agents,
-        rollouts=settings.beliefs.rollouts,
-        seed=settings.beliefs.seed,
-    script:
-        "../scripts/observe.py"
 
 
 # The cases of steering and erasure, for `load_cases`.

@@ -3,10 +3,6 @@ BELIEF_MB = 2 * stream_mb(OBSERVED_ROWS) + OBSERVED_ROWS / 400
 BELIEF_STREAM = f"{OUT}/beliefs/{{subject}}/activations"
 
 
-def belief_files(names, subjects=(LEAD,)):
-    return [f"{OUT}/beliefs/{subject}/{name}.parquet" for subject in subjects for name in names]
-
-
 rule belief_activations:
     input:
         **(OBSERVED_FILES | BOTH_MODELS),
@@ -74,11 +70,8 @@ rule belief_additivity:
         "../../scripts/belief_additivity.py"
 
 
-def decoding_files(target, ending=""):
-    return belief_files([f"decoding/{target}{ending}"] if target in DECODED else [])
-
-
 if WITH_BELIEFS:
+    decoded = lambda t, ending: belief_files([f"decoding/{t}{ending}"] if t in DECODED else [])
     DECODINGS = [f"decoding/{target}" for target in DECODED]
     study(
         "beliefs",
@@ -92,10 +85,10 @@ if WITH_BELIEFS:
                 "details": belief_files(["additivity-details"]),
             },
             "belief_geometry": {
-                "metrics": decoding_files("range_classes"),
-                "details": decoding_files("range_classes", "-details"),
+                "metrics": decoded("range_classes", ""),
+                "details": decoded("range_classes", "-details"),
             },
-            "belief_hand": {"details": decoding_files("range_169", "-details")},
+            "belief_hand": {"details": decoded("range_169", "-details")},
         },
         targets=DECODED,
     )

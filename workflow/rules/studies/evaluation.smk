@@ -1,7 +1,3 @@
-def evaluations(subjects):
-    return [f"{OUT}/evaluation/{subject}.parquet" for subject in subjects]
-
-
 rule evaluate:
     input:
         trained=subject_model,

@@ -1,21 +1,6 @@
-# From a site and a target's name to the target's entry in the config.
-EXPERIMENTS = {
-    (site, split_target(entry)[1]): entry
-    for site, entries in settings.probes.targets.items()
-    for entry in entries
-}
 PROBE_ROWS = sum(
     most or 12 * getattr(settings.hands, split) for split, most in settings.probes.sets.most_rows
 )
-
-
-def probe_files(name, subjects, sites=("paper", "decision"), targets=None):
-    return [
-        f"{OUT}/probes/{subject}/{site}/{target}/{name}.parquet"
-        for subject in subjects
-        for site, target in EXPERIMENTS
-        if site in sites and (targets is None or target in targets)
-    ]
 
 
 rule probe_sets:
@@ -73,11 +58,6 @@ rule probe:
         device=settings.device,
     script:
         "../../scripts/probe.py"
-
-
-def probe_tables(targets, sites=("paper", "decision")):
-    names = {"metrics": "metrics", "details": "predictions"}
-    return {kind: probe_files(name, [LEAD], sites, targets) for kind, name in names.items()}
 
 
 if settings.studies.poker:
