@@ -10,6 +10,7 @@ studies:
   patching: true # Swap the stream between hands that differ in one token.
   lens: true # The logit lens and the tuned lens.
   autoencoder: true # TopK sparse autoencoders.
+  circuits: true # Ablate each attention head and MLP. It needs beliefs.
   toy: false # The same trainer and probes on two processes with known beliefs.
 
 device: auto # auto, cpu or cuda. auto takes a GPU where there is one, and asks Slurm for one.
@@ -174,6 +175,13 @@ autoencoder:
   batch_size: 256
   learning_rate: 0.005
   top_hands: 5 # Listed for each latent.
+
+circuits:
+  seed: 0
+  hands: { fit: 500, validation: 500, test: 1500 } # Of those that the observer watches.
+  keep: 0.9 # The set of heads must keep this share of what the model closes of each gap.
+  candidates: 4 # Heads that are tried again at each step of pruning.
+  random_sets: 20
 
 pages: # Pages that step through one hand. They need studies.beliefs.
   examples: 3 # Test hands that the report links to.

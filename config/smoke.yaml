@@ -29,6 +29,7 @@ steering: { doses: [0.5, 1] }
 patching: { pairs: 20 }
 lens: { hands: { fit: 50, validation: 20, test: 30 }, steps: 20 }
 autoencoder: { hands: { fit: 50, validation: 30, test: 30 }, latents: 32, active: 4, steps: 20 }
+circuits: { candidates: 2, random_sets: 3 }
 pages: { examples: 1, hands: { fit: 40, validation: 20 } }
 toy: { layers: 1, width: 16, length: 8, steps: 20, probe_sequences: 400 }
 figures: { dpi: 60 }

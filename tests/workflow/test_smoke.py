@@ -37,7 +37,11 @@ def test_metrics_have_unique_keys_and_intervals(finished):
     metrics = finished.metrics()
     assert list(metrics) == [*KEY, "value", "low", "high", "n"]
     assert not metrics.duplicated(KEY).any()
-    estimates = metrics[~metrics["metric"].str.contains("hands_|inputs_seen|dose|dead_latents")]
+    estimates = metrics[
+        ~metrics["metric"].str.contains(
+            "hands_|inputs_seen|dose|dead_latents|heads_kept|in_circuit"
+        )
+    ]
     assert len(estimates) > 1000
     assert np.isfinite(estimates[["value", "low", "high", "n"]]).all(axis=None)
     assert (estimates["low"] <= estimates["high"]).all()
@@ -67,6 +71,7 @@ def test_every_probe_score_stands_beside_its_controls(finished):
         ("steering", {"random", "wrong_layer", "projected"}),
         ("erasure", {"random", "public_part"}),
         ("patching", {"third_hand"}),
+        ("circuits", {"random_heads", "best_random_heads"}),
         ("lens", {"logit_lens", "untrained", "majority"}),
         ("autoencoder", {"neurons", "untrained", "majority"}),
     ],
@@ -82,7 +87,7 @@ def test_swept_numbers_have_columns(finished):
 
 
 def test_each_study_can_be_turned_off(empty_lab):
-    studies = ["steering", "erasure", "patching", "lens", "autoencoder"]
+    studies = ["steering", "erasure", "patching", "lens", "autoencoder", "circuits"]
     for off in (studies[::2], studies[1::2]):
         jobs = empty_lab.stale(studies=dict.fromkeys(off, False))
         on = [study for study in studies if study not in off]

@@ -14,7 +14,7 @@ from pokerbeliefs.model.storage import load_model
 
 pytestmark = pytest.mark.slow
 
-NO_EXTRAS = dict.fromkeys(["toy", "patching", "lens", "autoencoder"], False)
+NO_EXTRAS = dict.fromkeys(["toy", "patching", "lens", "autoencoder", "circuits"], False)
 ONE_PROBE = {
     "studies": NO_EXTRAS | dict.fromkeys(["beliefs", "steering", "erasure"], False),
     "probes": {"targets": {"paper": [], "decision": ["equity_postflop"]}},

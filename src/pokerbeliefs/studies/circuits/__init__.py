@@ -1,0 +1,1 @@
+"""Which attention heads and MLPs close the card gap and the belief gap?"""
