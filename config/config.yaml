@@ -142,6 +142,8 @@ beliefs:
   shard_size: 4000
   rollouts: 500 # For each label of equity_vs_ranges.
   targets: [range_strength, range_log_odds, range_classes, range_169, style, equity_vs_ranges]
+  # The rival at predicting opponents: an MLP on the public history, with as many hands as the model.
+  history_network: { width: 256, batch_size: 512, learning_rate: 0.003 }
 
 edits: # The cases for steering and erasure.
   seed: 0

@@ -21,6 +21,7 @@ dependencies:
       - pyyaml>=6
       - rtoml>=0.12
       - scikit-learn>=1.7
+      - scipy>=1.11
       - snakemake>=9.27,<10
       - snakemake-executor-plugin-slurm>=2.8
       - torch>=2.11

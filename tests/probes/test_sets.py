@@ -2,17 +2,21 @@ from itertools import product
 
 import eval7
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.tables import written_hand
 
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.core.metrics import metrics_table, select
 from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.model.vocabulary import to_text
 from pokerbeliefs.probes.balancing import lowest_percentiles
-from pokerbeliefs.probes.probe_set import read_probe_set, write_probe_set
-from pokerbeliefs.probes.sampling import RowSampler
+from pokerbeliefs.probes.experiment import run_experiment
+from pokerbeliefs.probes.predictors import ProbePlan
+from pokerbeliefs.probes.probe_set import Extracted, read_probe_set, write_probe_set
+from pokerbeliefs.probes.sampling import RowSampler, draw_probe_set
 from pokerbeliefs.probes.settings import TARGETS_OF_CARDS
 from pokerbeliefs.probes.targets import TARGETS, Target, postflop
 
@@ -127,3 +131,20 @@ def test_a_users_target_with_unusable_labels_is_refused(label, message, hands, s
     sampler = RowSampler(hands[:50], "fit", settings.probes.sets, 192)
     with pytest.raises(InputError, match=message):
         sampler.probe_set("decision", Target(label, postflop, ("no", "yes")))
+
+
+def test_equity_at_the_paper_site_stands_beside_the_number_of_opponents(hands, settings):
+    splits = {"fit": hands[:600], "validation": hands[600:800], "test": hands[800:1200]}
+    rows = draw_probe_set(splits, "paper", TARGETS["equity"], settings.probes.sets)
+    blank = {name: [np.zeros((len(rows), 1))] for name in ("trained", "untrained")}
+    data = Extracted(rows, blank, np.zeros((len(rows), 80)))
+    metrics = run_experiment(
+        {"simulated": data}, settings.probes.fitting, plan=ProbePlan(("linear",))
+    ).metrics
+    r = select(metrics_table(metrics), analysis="probes", features="opponents", metric="r")
+    test = rows.rows["split"] == "test"
+    left = [5 - text.count(" f") + text.endswith(" f") for text in np.array(texts(rows))[test]]
+    by_count = pd.Series(rows.labels[test]).groupby(np.array(left)).transform("mean")
+    assert r["value"].item() == pytest.approx(
+        np.corrcoef(by_count, rows.labels[test])[0, 1], abs=0.02
+    )

@@ -1,5 +1,7 @@
 from importlib import import_module
+from itertools import product
 
+import numpy as np
 import pytest
 
 from pokerbeliefs.core.errors import InputError
@@ -13,66 +15,97 @@ MARKUP = '</script><img src=x onerror="console.error(1)"><b id="injected">'
 RANK = ["probes paper hand_rank_4"]
 
 
-def rank_scores(**by_features):
-    """Each has a (value, half-width) for each seed. A lower percentile holds decoys."""
-    chance = [(0.25, 0)] * len(by_features["trained"])
-    by_features = dict.fromkeys(["tokens", "shuffled", "majority"], chance) | by_features
-    rows = [
-        {
-            "features": name,
-            "seed": seed,
-            "value": value,
-            "low": value - reach,
-            "high": value + reach,
-        }
-        for name, seeds in by_features.items()
-        for seed, (value, reach) in enumerate(seeds)
-    ]
-    decoys = [row | {"percentile": 9, "value": 0, "low": 0, "high": 0} for row in rows]
-    where = {"analysis": "probes", "site": "paper", "target": "hand_rank_4"}
-    rows = [row | {"percentile": 40} for row in rows] + decoys
-    rows = [row | {"probe": probe} for row in rows for probe in ("linear", "mlp")]
-    return metrics_table(rows, dataset="simulated", model="main", **where)
+def rank_scores(gains, ours=0.9):
+    """Each seed's gain over the untrained model is a value and a half-width. Others are beaten.
+
+    Unpaired intervals are too wide to tell anything, and a lower percentile holds decoys.
+    """
+    rows = []
+    for seed, gain in enumerate(gains):
+        by_rival = {"untrained": gain} | dict.fromkeys(
+            ["tokens", "shuffled", "majority"], (0.5, 0.01)
+        )
+        cells = [("probes", "", "trained", ours, 0.07)]
+        for name, (value, reach) in by_rival.items():
+            cells += [
+                ("probes", "", name, ours - value, 0.3),
+                ("probe_gains", "_gain", name, value, reach),
+            ]
+        for (analysis, ending, name, value, reach), probe in product(cells, ["linear", "mlp"]):
+            key = {
+                "analysis": analysis,
+                "metric": f"balanced_accuracy{ending}",
+                "probe": probe,
+                "features": name,
+                "seed": seed,
+            }
+            rows.append(
+                key
+                | {"percentile": 40, "value": value, "low": value - reach, "high": value + reach}
+            )
+            rows.append(key | {"percentile": 9, "value": 0, "low": 0, "high": 0})
+    return metrics_table(
+        rows, dataset="simulated", model="main", site="paper", target="hand_rank_4"
+    )
 
 
 @pytest.mark.parametrize(
-    ("ours", "tokens", "verdict"),
+    ("gains", "verdict"),
     [
-        ([(0.9, 0.01)], [(0.7, 0.01)], "shown"),
-        ([(0.81, 0.01)], [(0.7, 0.01)], "not shown"),
-        ([(0.9, 0.01)], [(0.7, 0.3)], "not shown"),
-        ([(0.99, 0.01), (0.8, 0.01)], [(0.7, 0.01)] * 2, "not shown"),
-        ([(0.75, 0.01)], [(0.7, 0.01)], "control is better"),
+        ([(0.03, 0.01)], "shown"),
+        ([(0.008, 0.005)], "no difference"),
+        ([(0.0, 0.05)], "undecided"),
+        ([(0.015, 0.01)], "undecided"),
+        ([(0.1, 0.2)], "undecided"),
+        ([(-0.03, 0.01)], "rival is better"),
+        ([(0.2, 0.01), (-0.1, 0.01)], "undecided"),
+        ([(0.2, 0.01), (-0.1, 0.01)] * 20, "shown"),
     ],
 )
-def test_the_verdict_follows_the_stated_rule(ours, tokens, verdict):
-    metrics = rank_scores(trained=ours, untrained=[(0.8, 0.01)] * len(ours), tokens=tokens)
-    claim, _ = judge_claims(metrics, "main", RANK)
-    assert (claim.verdict, claim.seeds, claim.control_name) == (
-        verdict,
-        len(ours),
-        "untrained model",
+def test_the_verdict_follows_the_paired_gain_and_a_least_effect_of_two_points(gains, verdict):
+    claim, _ = judge_claims(rank_scores(gains), "main", RANK)
+    assert (claim.verdict, claim.seeds) == (verdict, len(gains))
+    assert (claim.rivals[0].label, len(claim.rivals)) == ("untrained model", 4)
+    assert claim.rivals[0].gain.value == pytest.approx(np.mean(gains, axis=0)[0])
+
+
+def test_more_seeds_narrow_the_interval_down_to_what_the_test_hands_allow():
+    def reach(seeds):
+        gain = (
+            next(judge_claims(rank_scores([(0.1, 0.01), (0.14, 0.01)] * seeds), "main", RANK))
+            .rivals[0]
+            .gain
+        )
+        return gain.high - gain.value
+
+    assert reach(1) == pytest.approx(np.hypot(0.01, 1.96 * 0.02))
+    assert reach(1) > reach(2) > reach(10) > 0.01
+
+
+@pytest.mark.parametrize(("ours", "reached"), [(0.9, False), (0.92, True)])
+def test_the_papers_figure_is_reached_if_our_interval_reaches_it(ours, reached):
+    assert (
+        next(judge_claims(rank_scores([(0.1, 0.01)], ours), "main", RANK)).reaches_paper == reached
     )
-    assert claim.ours.value == pytest.approx(sum(value for value, _ in ours) / len(ours))
-    assert claim.reaches_paper == (ours[0][0] == 0.99)
 
 
-def test_an_edit_that_only_does_less_harm_than_a_random_one_is_not_shown():
+def test_an_edit_that_only_does_less_harm_than_its_rivals_is_not_shown():
+    cells = [("trained", "kl_closed", -0.1)]
+    for rival in ("random", "temperature", "output_bias"):
+        cells += [(rival, "kl_closed", -0.3), (rival, "kl_closed_gain", 0.2)]
     rows = [
-        {"features": name, "value": value, "low": value - 0.01, "high": value + 0.01}
-        for name, value in {"trained": -0.1, "random": -0.3}.items()
+        {"features": f, "metric": m, "value": v, "low": v - 0.01, "high": v + 0.01}
+        for f, m, v in cells
     ]
     where = {"analysis": "steering", "target": "range_strength", "variant": "all"}
-    metrics = metrics_table(
-        rows, dataset="simulated", model="main", metric="kl_closed", seed=0, **where
-    )
+    metrics = metrics_table(rows, dataset="simulated", model="main", seed=0, **where)
     (claim,) = judge_claims(metrics, "main", ["steering range_strength"])
-    assert (claim.verdict, claim.control_name) == ("control is better", "no edit")
+    assert (claim.verdict, claim.rivals[0].label) == ("rival is better", "no edit")
 
 
 @pytest.mark.parametrize("missing", ["trained", "untrained", "shuffled"])
 def test_a_claim_that_lacks_its_rows_or_a_control_is_an_error_unless_its_study_is_off(missing):
-    metrics = rank_scores(trained=[(0.9, 0.01)] * 2, untrained=[(0.99, 0.01)] * 2)
+    metrics = rank_scores([(-0.09, 0.01)] * 2)
     for lacking in (metrics["seed"] == 1, metrics["seed"] >= 0):
         rest = metrics[~(lacking & (metrics["features"] == missing))]
         with pytest.raises(InputError, match=f"needs one score of '{missing}' for each of 2 seeds"):
@@ -95,7 +128,7 @@ def test_every_figure_can_be_drawn_and_every_control_has_a_label_of_its_own():
 def test_names_with_html_stay_text_in_the_report(visit, tmp_path, width):
     statistics = ("vpip", "pfr", "flops_seen", "showdowns")
     play = [{"metric": name, "value": 0.5, "low": 0.4, "high": 0.6, "n": 9} for name in statistics]
-    scores = rank_scores(trained=[(0.9, 0.01)], untrained=[(0.8, 0.01)]).to_dict("records")
+    scores = rank_scores([(0.1, 0.01)]).to_dict("records")
     metrics = metrics_table(
         scores + [row | {"analysis": "play", "dataset": MARKUP} for row in play]
     )

@@ -9,6 +9,7 @@ from pokerbeliefs.beliefs.ranges import equity_against
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.core.random import new_stream
 from pokerbeliefs.hands.baselines import predict_actions
+from pokerbeliefs.hands.public_features import present_state
 from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.stream import activations
 from pokerbeliefs.model.vocabulary import FIRST_ACTION
@@ -17,6 +18,7 @@ from pokerbeliefs.poker.equity_table import HOLDINGS
 from pokerbeliefs.probes.probe_set import StoredStream, open_stream
 from pokerbeliefs.probes.rows import betting_rows, with_summaries
 from pokerbeliefs.probes.targets import TARGETS
+from pokerbeliefs.studies.beliefs import history_network
 from pokerbeliefs.studies.beliefs.additivity import measure_additivity
 from pokerbeliefs.studies.beliefs.behaviour import compare_behaviour
 from pokerbeliefs.studies.beliefs.run import decode_beliefs, extract_around_actions
@@ -95,6 +97,35 @@ def test_a_bayesian_model_adds_log_likelihood_ratios(watched, bayesian, settings
     for variant, metric in product(("raw", "residual"), ("slope", "r2")):
         assert score["trained", variant, metric] == pytest.approx(1, abs=0.05)
         assert score["untrained", variant, metric] == pytest.approx(0, abs=0.05)
+    assert score["placebo", "residual", "slope_gain"] > 0.5 < score["placebo", "raw", "slope"]
+
+
+def test_a_model_that_has_no_history_does_not_beat_the_placebo(watched, settings):
+    decisions = watched.decisions
+    action = np.eye(9)[decisions["kind"] + decisions["size_bin"].clip(0)]
+    held = np.hstack([np.tile(present_state(decisions), (2, 1)), np.vstack([0 * action, action])])
+    stream = StoredStream({"trained": [held], "untrained": [held[::-1]]}, held)
+    rows, _ = measure_additivity(watched, stream, settings.probes.fitting)
+    gain = select(pd.DataFrame(rows), features="placebo", variant="residual", metric="slope_gain")
+    assert gain["value"].item() < 0.1
+
+
+def test_the_history_network_learns_from_its_hands_and_is_cached(
+    hands, settings, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(history_network, "cache_folder", lambda: tmp_path)
+    kinds = hands.events["kind"][hands.events["kind"] < 3]
+
+    def loss(count):
+        logs = history_network.predict_with_network(
+            settings.game, count, 0, settings.beliefs.history_network, [hands]
+        )
+        return -logs[np.arange(len(kinds)), kinds].mean()
+
+    few, many = loss(300), loss(20_000)
+    assert 0.72 < many < 0.78 < few
+    monkeypatch.delattr(history_network, "simulate_in_chunks")
+    assert loss(20_000) == many
 
 
 def test_equity_against_ranges_is_the_mix_of_exact_equities():

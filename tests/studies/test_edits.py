@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 import torch
+from scipy.special import log_softmax, softmax
 from sklearn.linear_model import LinearRegression
 
 from pokerbeliefs.beliefs.observer import Observer
@@ -9,9 +12,10 @@ from pokerbeliefs.beliefs.tilting import tilted_beliefs
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.metrics import metrics_table, select
 from pokerbeliefs.hands.baselines import predict_actions
-from pokerbeliefs.interpret.erasure import erased, fit_eraser
+from pokerbeliefs.interpret.erasure import erased, fit_eraser, random_concepts
+from pokerbeliefs.model.network import new_learner
 from pokerbeliefs.model.sequences import ReadPoints
-from pokerbeliefs.model.stream import activations
+from pokerbeliefs.model.stream import activations, next_token_log_probabilities
 from pokerbeliefs.model.vocabulary import BETTING, to_text
 from pokerbeliefs.poker.cards import format_cards
 from pokerbeliefs.probes.cases import card_cases, cases_of, range_cases, with_other_holes
@@ -21,6 +25,7 @@ from pokerbeliefs.studies.erasure.run import erase
 from pokerbeliefs.studies.patching.run import patch_hands
 from pokerbeliefs.studies.patching.settings import PatchingSettings
 from pokerbeliefs.studies.steering.directions import concept_directions
+from pokerbeliefs.studies.steering.output_rivals import fit_output_edit
 from pokerbeliefs.studies.steering.run import steer
 from pokerbeliefs.studies.steering.side_effects import side_effects
 
@@ -142,15 +147,49 @@ def test_directions_find_a_planted_one_and_the_projected_one_misses_the_logits(
 def test_steering_moves_the_reference_model_and_not_an_untrained_one(
     reference, model, cases, settings
 ):
-    def closed(subject):
-        doses = settings.steering.model_copy(update={"doses": [1], "followed_rows": 50})
+    def scores(subject):
+        doses = settings.steering.model_copy(update={"doses": [0.5, 1], "followed_rows": 50})
         rows = metrics_table(steer(subject, cases, doses, settings.probes.fitting)[0])
-        chosen = select(rows, analysis="steering", variant="all", metric="kl_closed")
-        return chosen.set_index("features")["value"]
+        chosen = select(rows, analysis="steering", variant="all")
+        return chosen.set_index(["metric", "features"])["value"].sort_index()
 
-    trained = closed(reference)
-    assert trained["trained"] > 0.5 > 0.25 > trained["random"]
-    assert closed(model)["trained"] < 0.2
+    trained, untrained = scores(reference), scores(model)
+    closed = trained["kl_closed"]
+    assert closed["trained"] > closed["output_bias"] > closed["temperature"] > 0.2
+    for ours, metric in {"trained": "kl_closed_gain", "projected": "projected_gain"}.items():
+        gains = trained[metric]
+        assert gains.to_numpy() == pytest.approx(closed[ours] - closed[gains.index].to_numpy())
+    assert untrained["kl_closed", "trained"] < 0.2
+    assert untrained["kl_closed_gain", "output_bias"] < 0
+
+
+def test_a_planted_temperature_and_bias_are_found():
+    generator = np.random.default_rng(0)
+    logs, change = (
+        log_softmax(generator.normal(size=(500, 3)), axis=1),
+        generator.normal(0, 0.01, 500),
+    )
+    ideal = softmax(0.5 * logs + change[:, None] * [-100, 0, 100], axis=1)
+    edit = fit_output_edit(logs, change, ideal)
+    assert np.exp(edit(logs, change)) == pytest.approx(ideal, abs=1e-3)
+    assert not fit_output_edit(logs, 0 * change, ideal).bias.any()
+
+
+@pytest.mark.parametrize("column", [2, 5, 10])
+def test_a_random_eraser_removes_as_much_variance_as_the_concepts(column):
+    generator = np.random.default_rng(0)
+    features = (generator.normal(size=(3000, 12)) * np.geomspace(10, 0.1, 12) + 3).astype(
+        np.float32
+    )
+    concept = features[:, column] / features[:, column].std() + generator.normal(size=3000)
+
+    def lost(erasing):
+        return np.square(erased(fit_eraser(features, erasing), features) - features).sum(1).mean()
+
+    others = random_concepts(features, concept, 4, generator)
+    assert [lost(other) for other in others] == pytest.approx([lost(concept)] * 4, rel=0.01)
+    assert np.abs(np.corrcoef(others)).min() < 0.9
+    assert np.corrcoef(concept, others)[0, 1:] == pytest.approx(0, abs=1e-3)
 
 
 def test_after_erasure_a_fresh_linear_probe_finds_nothing(reference, cases):
@@ -167,14 +206,37 @@ def test_after_erasure_a_fresh_linear_probe_finds_nothing(reference, cases):
     assert np.linalg.matrix_rank(cleaned - stream, rtol=1e-4) == 1
 
 
-def test_erasing_equity_costs_more_than_erasing_at_random(reference, cases, settings):
+def test_erasing_equity_costs_part_of_the_gap_and_hides_it_from_a_linear_probe(
+    reference, cases, settings
+):
     rows = select(
         metrics_table(erase(reference, cases, settings.probes.fitting)), analysis="erasure"
     )
     lost = select(rows, metric="card_gap_lost").set_index("features")
-    assert lost["low"]["trained"] > lost["high"]["random"]
+    assert lost["low"]["trained"] > lost["high"]["public_part"] > 0
+    gain = select(rows, metric="card_gap_lost_gain", features="random")["value"].item()
+    assert gain == pytest.approx(lost["value"]["trained"] - lost["value"]["random"])
     r2 = select(rows, probe="linear").set_index("features")["value"]
     assert r2["unedited"] > 0.6 > 0.01 > r2["trained"]
+
+
+def test_erasure_says_yes_to_a_planted_concept_and_no_to_noise(cases, settings):
+    """The model is its own ideal, and one direction of its one layer sets its odds of a raise."""
+    shape = settings.model.model_copy(update={"layers": 1, "weight_std": 0.3})
+    planted = new_learner(shape, seed=0).folded().requires_grad_(False)
+    # A constant output of the last LayerNorm serves as a bias that rules out all other tokens.
+    planted.transformer.ln_f.weight[1], planted.transformer.ln_f.bias[1] = 0, 1
+    planted.lm_head.weight[:] = 0
+    planted.lm_head.weight[BETTING, 1], planted.lm_head.weight[BETTING.stop - 1, 0] = 30, 2
+    logs = next_token_log_probabilities(planted, cases.rows.points())[:, BETTING]
+    own = replace(cases, ideal=np.exp(logs), baseline=lambda _: np.log(np.exp(logs).mean(axis=0)))
+
+    def gain_over_random(concept):
+        rows = metrics_table(erase(planted, replace(own, concept=concept), settings.probes.fitting))
+        return select(rows, metric="card_gap_lost_gain", features="random")["value"].item()
+
+    assert gain_over_random(logs[:, 2] - logs[:, 1]) > 0.5
+    assert gain_over_random(np.random.default_rng(0).normal(size=len(logs))) < 0.05
 
 
 def test_patching_follows_a_change_from_its_token_to_the_decision(model, betting):

@@ -51,7 +51,12 @@ def test_every_probe_score_stands_beside_its_controls(finished):
     probes = select(finished.metrics(), analysis="probes")
     usual = {"trained", "untrained", "tokens", "shuffled", "majority"}
     at_decisions = usual | {"public_history", "next_token"}
-    of_beliefs = usual | {"public_history", "present_state_next_token", "never_updates"}
+    of_beliefs = usual | {
+        "public_history",
+        "present_state_next_token",
+        "never_updates",
+        "history_features",
+    }
     expected = {("simulated", "decision", t): of_beliefs for t in ("range_classes", "range_169")}
     for dataset in ("simulated", "examples"):
         expected |= {(dataset, "paper", t): usual for t in ("hand_rank_4", "hand_rank_9")}
@@ -68,7 +73,7 @@ def test_every_probe_score_stands_beside_its_controls(finished):
 @pytest.mark.parametrize(
     ("analysis", "controls"),
     [
-        ("steering", {"random", "wrong_layer", "projected"}),
+        ("steering", {"random", "wrong_layer", "projected", "temperature", "output_bias"}),
         ("erasure", {"random", "public_part"}),
         ("patching", {"third_hand"}),
         ("circuits", {"random_heads", "best_random_heads"}),

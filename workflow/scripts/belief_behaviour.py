@@ -10,7 +10,8 @@ from pokerbeliefs.studies.beliefs.behaviour import compare_behaviour
 
 with running(snakemake) as (inputs, output, params):
     rows = load_observed_rows(inputs, params.observed, params.context, params.agents)
-    baselines = {name: read_baseline(inputs[name]) for name in ("present_state", "public_history")}
+    rivals = "present_state", "public_history", "history_network"
+    baselines = {name: read_baseline(inputs[name]) for name in rivals}
     metrics = compare_behaviour(rows, open_stream(Path(inputs.stream)).next_token, baselines)
     where = {"analysis": "belief_behaviour", "site": "decision", "target": "action"}
     write_metrics(metrics, output[0], **where, **params.key)

@@ -90,3 +90,4 @@ def _look_back(decisions: Array, rows: Array, tallies: Array, recent: Array) -> 
 
 PRESENT_COLUMNS = present_state(np.zeros(0, DECISION)).shape[1]
 """How many of the columns of `public_history` are the present state."""
+OPPONENTS_COLUMN = _PLAIN_FIELDS.index("opponents")

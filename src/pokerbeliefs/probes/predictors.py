@@ -9,8 +9,9 @@ import torch
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.trees import TreeClassifier, TreeRegressor
-from pokerbeliefs.hands.public_features import PRESENT_COLUMNS
+from pokerbeliefs.hands.public_features import OPPONENTS_COLUMN, PRESENT_COLUMNS
 from pokerbeliefs.model.vocabulary import TOKENS
+from pokerbeliefs.poker.events import MAX_SEATS
 from pokerbeliefs.probes.fitting import ProbeKind, Problem, fit_probes
 from pokerbeliefs.probes.probe_set import Extracted
 from pokerbeliefs.probes.probes import Probes
@@ -26,7 +27,15 @@ TREE_CONTROLS: dict[str, Columns] = {
         [data.probe_set.public[:, :PRESENT_COLUMNS], data.action_log_probabilities]
     ),
 }
-_RESERVED = {*TREE_CONTROLS, "shuffled", "tokens", "never_updates", "majority"}
+_RESERVED = {
+    *TREE_CONTROLS,
+    "shuffled",
+    "tokens",
+    "never_updates",
+    "history_features",
+    "opponents",
+    "majority",
+}
 
 
 @dataclass(frozen=True)
@@ -65,7 +74,9 @@ def fit_predictors(
     sources = {name: _layers(name) for name in data.layers}
     sources |= {"shuffled": _layers("trained"), "tokens": _token_counts}
     if data.probe_set.prior is not None:
-        sources["never_updates"] = _prior
+        sources |= {"never_updates": _prior, "history_features": _history_features}
+    if data.probe_set.pooled and data.probe_set.classes is None:
+        sources["opponents"] = _opponents
     for name, layers_of in sources.items():
         posed = _shuffled(problem, settings.seed) if name == "shuffled" else problem
         for kind in plan.kinds:
@@ -87,6 +98,16 @@ def _token_counts(data: Extracted) -> list[Array]:
     cells = np.repeat(np.arange(len(inputs)) * len(TOKENS), inputs.lengths) + inputs.tokens
     counts = np.bincount(cells, minlength=len(inputs) * len(TOKENS))
     return [counts.reshape(-1, len(TOKENS)).astype(np.float32)]
+
+
+def _history_features(data: Extracted) -> list[Array]:
+    """What the trees see. Chips range over orders of magnitude, so they come in logs as well."""
+    return [np.hstack([data.probe_set.public, np.arcsinh(data.probe_set.public)])]
+
+
+def _opponents(data: Extracted) -> list[Array]:
+    """How many are left, on which equity depends."""
+    return [np.eye(MAX_SEATS)[data.probe_set.public[:, OPPONENTS_COLUMN].astype(int)]]
 
 
 def _prior(data: Extracted) -> list[Array]:

@@ -1,4 +1,4 @@
-"""One look for every figure, in Okabe and Ito's colour-blind-safe palette."""
+"""One look for every figure, in Okabe and Ito's colour-blind-safe palette and a dark brown."""
 
 from typing import Any
 
@@ -23,8 +23,9 @@ COLOURS = {
     "sky": "#56B4E9",
     "black": "#222222",
     "grey": "#999999",
+    "brown": "#7F4F24",
 }
-BLUE, ORANGE, GREEN, PINK, RED, SKY, BLACK, GREY = PALETTE = tuple(COLOURS.values())
+BLUE, ORANGE, GREEN, PINK, RED, SKY, BLACK, GREY, BROWN = PALETTE = tuple(COLOURS.values())
 
 PROBES = {"linear": "linear probe", "mlp": "MLP probe"}
 METRIC_NAMES = {"balanced_accuracy": "balanced accuracy", "r": "correlation r", "r2": "R²"}

@@ -1,6 +1,24 @@
 DECODED = {split_target(entry)[1]: entry for entry in settings.beliefs.targets}
 BELIEF_MB = 2 * stream_mb(OBSERVED_ROWS) + OBSERVED_ROWS / 400
+HANDS_LEARNED = sum(s.count for s in ADOPTED.simulated) if ADOPTED else settings.hands.model
 BELIEF_STREAM = f"{OUT}/beliefs/{{subject}}/activations"
+
+
+rule history_network:
+    input:
+        test=simulated_files("test", OBSERVED["test"]),
+    output:
+        baseline_file(SIMULATED, "history_network"),
+    resources:
+        **request(minutes=HANDS_LEARNED / 2e5),
+    params:
+        game=settings.game,
+        hands=HANDS_LEARNED,
+        seed=settings.hands.seed,
+        network=settings.beliefs.history_network,
+        test=OBSERVED["test"],
+    script:
+        "../../scripts/history_network.py"
 
 
 rule belief_activations:
@@ -23,6 +41,7 @@ rule belief_behaviour:
         stream=BELIEF_STREAM,
         present_state=baseline_file(SIMULATED, "present_state"),
         public_history=baseline_file(SIMULATED),
+        history_network=rules.history_network.output[0],
     output:
         f"{OUT}/beliefs/{{subject}}/behaviour.parquet",
     resources:

@@ -23,6 +23,8 @@ features:
   next_token: [trees on the history and the model's output, red]
   present_state_next_token: [trees on the present state and the model's output, red]
   never_updates: [an observer that never updates, sky]
+  history_features: [the same probe on the public history, brown]
+  opponents: [the number of opponents, brown]
   shuffled: [shuffled labels, grey]
   majority: [constant guess, black]
   random: [a random direction, grey]

@@ -4,9 +4,8 @@ The log-odds are of a strong holding against a weak one. A probe is fitted on th
 and just after opponents' actions, and its change across each test action is set against the
 observer's. A model that merely knew which action was taken would match much of that, so both
 changes are also compared once trees on the action, its size and the public state are taken out.
+What the trees misfit stays in both, so a placebo that has no history sets the slope to beat.
 """
-
-from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -18,12 +17,16 @@ from pokerbeliefs.core.intervals import Bootstrap
 from pokerbeliefs.core.metrics import MetricRow
 from pokerbeliefs.core.trees import TreeRegressor
 from pokerbeliefs.hands.public_features import present_state
-from pokerbeliefs.poker.events import FOLD
-from pokerbeliefs.probes.fitting import Problem, fit_at_best_layer
+from pokerbeliefs.poker.events import BET_RAISE, FOLD
+from pokerbeliefs.poker.situation import SIZES
+from pokerbeliefs.probes.fitting import Problem, fit_at_best_layer, fit_probes
 from pokerbeliefs.probes.probe_set import StoredStream
+from pokerbeliefs.probes.probes import Probes
 from pokerbeliefs.probes.rows import Rows
 from pokerbeliefs.probes.scores import covariance
 from pokerbeliefs.probes.settings import FitSettings
+
+_ACTION_CODES = BET_RAISE + SIZES
 
 
 def measure_additivity(
@@ -49,24 +52,37 @@ def measure_additivity(
 
     true, bootstrap = raw_and_residual(log_odds), Bootstrap(decisions["hand"][test])
     layers_by_model, _ = stream.at(np.concatenate([rows, rows + len(watched)]))
-    metrics, points = [], []
+    # The placebo has the state before each action, and then the action too, but no history.
+    action = np.eye(_ACTION_CODES)[decisions["kind"] + np.maximum(decisions["size_bin"], 0)]
+    state = np.arcsinh(np.tile(present_state(decisions), (2, 1)))
+    placebo = [np.hstack([state, np.vstack([0 * action, action])])]
+    readings: dict[str, tuple[int | None, Probes, list[Array]]] = {}
     for features, layers in layers_by_model.items():
-        layer, probe = fit_at_best_layer(layers, problem, settings, device)
-        (decoded,) = problem.predictions(probe.outputs([layers[layer]], np.arange(len(log_odds))))
+        best, probe = fit_at_best_layer(layers, problem, settings, device)
+        readings[features] = best, probe, [layers[best]]
+    readings["placebo"] = None, fit_probes(placebo, problem, "mlp", settings, device), placebo
+
+    metrics, points, slopes = [], [], {}
+    for features, (layer, probe, inputs) in readings.items():
+        (decoded,) = problem.predictions(probe.outputs(inputs, np.arange(len(log_odds))))
         for variant, change in raw_and_residual(decoded).items():
-            names = MetricRow(variant=variant, features=features, probe="linear", layer=layer)
-            metrics += [names | row for row in _line(bootstrap, true[variant], change)]
+            kind = "mlp" if features == "placebo" else "linear"
+            key = MetricRow(variant=variant, features=features, probe=kind, layer=layer)
+            slopes[features, variant], r2 = _line(bootstrap, true[variant], change)
+            draws = {"slope": slopes[features, variant], "r2": r2}
+            if features != "trained":
+                draws["slope_gain"] = slopes["trained", variant] - slopes[features, variant]
+            metrics += [key | bootstrap.estimate(each, metric=name) for name, each in draws.items()]
             pairs = {"label": true[variant], "predicted": change, "kind": decisions["kind"][test]}
-            points.append(pd.DataFrame(pairs).assign(**names))
+            points.append(pd.DataFrame(pairs).assign(variant=variant, features=features))
     return metrics, pd.concat(points)
 
 
-def _line(bootstrap: Bootstrap, true: Array, decoded: Array) -> Iterator[MetricRow]:
+def _line(bootstrap: Bootstrap, true: Array, decoded: Array) -> tuple[Array, Array]:
     """The slope and R² of the least-squares line of the decoded change on the true one."""
     shared = covariance(bootstrap, true, decoded)
     slope = shared / covariance(bootstrap, true, true)
-    yield bootstrap.estimate(slope, metric="slope")
     spread = covariance(bootstrap, decoded, decoded)
     # A probe that found nothing predicts a constant.
     r2 = np.divide(slope * shared, spread, out=np.zeros_like(spread), where=spread > 0)
-    yield bootstrap.estimate(r2, metric="r2")
+    return slope, r2

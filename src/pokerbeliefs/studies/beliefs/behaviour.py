@@ -17,7 +17,7 @@ def compare_behaviour(
 ) -> Iterator[MetricRow]:
     """Score all predictors on the same rows: opponents' actions in the test hands.
 
-    `baselines` holds the predictions of `present_state` and `public_history` for those hands.
+    `baselines` holds each rival's predictions for those hands.
     """
     scored = np.flatnonzero(~watched.at_own_turn & (watched.splits == "test"))
     rows = watched[scored]

@@ -1,6 +1,8 @@
 order: 30
 
 features:
+  history_network: [an MLP on the history with as many hands, red]
+  placebo: [a placebo that has no history, green]
   unmoved: [no movement, black]
   beliefs: [beliefs, blue]
   street_and_seat: [street and seat, orange]
@@ -8,15 +10,17 @@ features:
 
 headlines:
   belief gap closed: { metric: belief_gap_closed, variant: all, features: trained }
-  "  by the public history": { metric: belief_gap_closed, variant: all, features: public_history }
+  "  by an MLP of the history": { metric: belief_gap_closed, variant: all, features: history_network }
 
 claims:
   - group: beliefs
-    text: It predicts opponents more like a Bayesian than counting their actions does.
+    text: It predicts opponents more like a Bayesian than simpler learners of the history do.
     measure: share of the possible gain
     needs: beliefs
     where: { metric: belief_gap_closed, variant: all }
-    controls: [present_state, public_history]
+    controls: [present_state, public_history, history_network]
+    gain: { metric: belief_gap_gain }
+    least_effect: 0.02
   - group: beliefs
     text: Training makes the strength of an opponent's likely hands linearly readable.
     measure: R²
@@ -24,20 +28,26 @@ claims:
     where: &strength { analysis: probes, target: range_strength, variant: natural, metric: r2 }
     probe: linear
     controls: [untrained, tokens, shuffled, majority, never_updates]
+    gain: &r2 { analysis: probe_gains, metric: r2_gain }
+    least_effect: 0.02
   - group: beliefs
-    text: It holds more of that belief than simple summaries of the play do.
+    text: That belief is easier to read from the stream than from summaries of the play.
     measure: R²
     needs: beliefs range_strength
     where: *strength
     probe: linear
-    controls: [public_history, present_state_next_token]
+    controls: [history_features]
+    gain: *r2
+    least_effect: 0.02
   - group: beliefs
     text: Its updates follow some of Bayes's rule, beyond what the action alone implies.
     measure: slope, 1 if they follow all of it
     needs: beliefs
     where: { analysis: belief_additivity, variant: residual, metric: slope }
-    controls: [untrained]
+    controls: [untrained, placebo]
     zero: unmoved
+    gain: { metric: slope_gain }
+    least_effect: 0.1
 
 figures:
   belief_behaviour:
@@ -48,7 +58,8 @@ figures:
   belief_decoding:
     heading: beliefs
     caption: >-
-      How well linear probes read summaries of the Bayesian observer's beliefs.
+      How well linear probes read summaries of the Bayesian observer's beliefs. The belief follows
+      from the history, so trees that are fitted to it there are a ceiling, and no rival.
   belief_updates:
     heading: beliefs
     caption: >-
@@ -58,7 +69,8 @@ figures:
     heading: beliefs
     caption: >-
       How far the decoded belief moves at each action, against how far Bayes's rule moves it. On the
-      right, what the action and the situation alone would predict is taken out of both.
+      right, what the action and the situation alone would predict is taken out of both. The
+      placebo's slope there is what needs no history. A few far points lie off the axes.
   belief_hand:
     heading: beliefs
     caption: >-

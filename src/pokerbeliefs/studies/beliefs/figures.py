@@ -10,7 +10,6 @@ from pokerbeliefs.report.style import (
     BLACK,
     draw_layers,
     interval_bars,
-    layer_name,
     legend_below,
     look,
     panels,
@@ -64,8 +63,8 @@ def _by_layer(metrics: pd.DataFrame, title: str) -> Figure:
 
 def belief_additivity(metrics: pd.DataFrame, details: pd.DataFrame) -> Figure:
     title = "Each action's change to the log-odds of a strong hand against a weak one"
-    figure, grid = panels(title, 2, 2, (3.6, 3.1), sharex="col", sharey="col")
-    for features, row in zip(("trained", "untrained"), grid, strict=True):
+    figure, grid = panels(title, 3, 2, (3.6, 2.9), sharex="col", sharey="col")
+    for features, row in zip(("trained", "placebo", "untrained"), grid, strict=True):
         for variant, axes in zip(_CHANGES, row, strict=True):
             key = {"features": features, "variant": variant}
             points, (name, colour) = select(details, **key), look(features)
@@ -74,8 +73,9 @@ def belief_additivity(metrics: pd.DataFrame, details: pd.DataFrame) -> Figure:
             )
             axes.axline((0, 0), slope=1, color=BLACK, lw=0.7)
             slope, r2 = (value(metrics, metric=metric, **key) for metric in ("slope", "r2"))
-            layer = layer_name(points["layer"].iloc[0])
-            axes.set_title(f"{name}, {layer}\n{_CHANGES[variant]}\nslope {slope:.2f}, R² {r2:.2f}")
+            reach = 1.5 * points["label"].abs().quantile(0.995)
+            axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
+            axes.set_title(f"{name}\n{_CHANGES[variant]}\nslope {slope:.2f}, R² {r2:.2f}")
             axes.set(xlabel="true log likelihood ratio", ylabel="decoded change")
     return figure
 

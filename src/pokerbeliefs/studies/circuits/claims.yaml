@@ -15,6 +15,8 @@ claims:
     needs: circuits
     where: { analysis: circuits, metric: worse_gap_kept }
     controls: [random_heads, best_random_heads]
+    gain: { metric: worse_gap_kept_gain }
+    least_effect: 0.05
 
 figures:
   circuits:

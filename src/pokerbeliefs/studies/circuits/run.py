@@ -132,7 +132,7 @@ def _cost_rows(model: GPT2LMHeadModel, kept: Kept, test: Rows) -> Iterator[Metri
 
 def _set_rows(sets: dict[str, list[Units]], kept: Kept, test: Rows) -> Iterator[MetricRow]:
     """Of several sets: the mean, and an interval in which resamples take turns among the sets."""
-    bootstrap = test.bootstrap()
+    bootstrap, worse_gap = test.bootstrap(), {}
     for features, some in sets.items():
         shares = np.stack([[*kept(each), kept(each).min(axis=0)] for each in some])
         turns = np.arange(shares.shape[2])
@@ -140,3 +140,7 @@ def _set_rows(sets: dict[str, list[Units]], kept: Kept, test: Rows) -> Iterator[
         draws[:, 0] = shares[:, :, 0].mean(axis=0)
         for gap, own in zip((*GAPS, "worse_gap"), draws, strict=True):
             yield bootstrap.estimate(own, features=features, metric=f"{gap}_kept")
+        worse_gap[features] = draws[-1]
+        if features != "trained":
+            gain = worse_gap["trained"] - worse_gap[features]
+            yield bootstrap.estimate(gain, features=features, metric="worse_gap_kept_gain")

@@ -16,13 +16,17 @@ claims:
     where: { analysis: erasure, target: equity_postflop, metric: card_gap_lost }
     controls: [random, public_part]
     zero: unedited
+    gain: { metric: card_gap_lost_gain }
+    least_effect: 0.05
   - group: beliefs
-    text: Erasing the belief harms its predictions of opponents.
+    text: Erasing the belief harms its predictions of opponents more than erasing other directions does.
     measure: share of the gain lost
     needs: erasure range_strength
     where: { analysis: erasure, target: range_strength, metric: belief_gap_lost }
     controls: [random, public_part]
     zero: unedited
+    gain: { metric: belief_gap_lost_gain }
+    least_effect: 0.05
 
 figures:
   erasure:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
-import torch
 from concept_erasure import LeaceEraser
 from torch import Tensor
 from transformers import GPT2LMHeadModel
@@ -13,7 +12,7 @@ from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.metrics import MetricRow, keyed
 from pokerbeliefs.core.probabilities import kl_divergence
 from pokerbeliefs.core.random import seed_sequence
-from pokerbeliefs.interpret.erasure import erased, fit_eraser
+from pokerbeliefs.interpret.erasure import erased, fit_eraser, random_concepts
 from pokerbeliefs.model.editing import EndEdit, edit_ends
 from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.stream import activations
@@ -22,7 +21,6 @@ from pokerbeliefs.probes.cases import Cases
 from pokerbeliefs.probes.fitting import Problem, fit_probes
 from pokerbeliefs.probes.scores import scores
 from pokerbeliefs.probes.settings import FitSettings
-from pokerbeliefs.probes.whitening import whitening
 
 _RANDOM_ERASERS = 32
 
@@ -31,18 +29,18 @@ def erase(model: GPT2LMHeadModel, cases: Cases, fitting: FitSettings) -> Iterato
     """Erase at the deciding token, one layer at a time. Every eraser has rank one.
 
     `trained` erases the concept, `public_part` only what public facts tell of it, and `random` a
-    random linear feature. Each takes the layer that does the most harm on validation cases.
+    random linear feature that is uncorrelated with the concept but removes as much variance. Each
+    takes the layer that does the most harm on validation cases.
     """
     layers = activations(model, ReadPoints.at_ends(cases.rows.inputs()))
     fit, depths = cases.rows.of("fit"), range(1, len(layers))
     generator = np.random.default_rng(seed_sequence(fitting.seed, "random erasers"))
 
     def fit_erasers(stream: Array) -> dict[str, list[LeaceEraser]]:
-        white = whitening(stacked := torch.as_tensor(stream)[None])(stacked)[0].numpy()
         concepts = {
             "trained": [cases.concept[fit]],
             "public_part": [cases.public_part[fit]],
-            "random": generator.standard_normal((_RANDOM_ERASERS, white.shape[1])) @ white.T,
+            "random": list(random_concepts(stream, cases.concept[fit], _RANDOM_ERASERS, generator)),
         }
         return {name: [fit_eraser(stream, z) for z in some] for name, some in concepts.items()}
 
@@ -68,6 +66,12 @@ def erase(model: GPT2LMHeadModel, cases: Cases, fitting: FitSettings) -> Iterato
         yield row | {"analysis": "erasure_layers"}
         if layer == chosen[name]:
             yield row | {"analysis": "erasure"}
+    harms = {name: on_test[name][layer - 1] for name, layer in chosen.items()}
+    for name in names[1:]:
+        gain = bootstrap.sums(harms["trained"] - harms[name]) / closed
+        yield bootstrap.estimate(
+            gain, analysis="erasure", features=name, metric=f"{cases.gap}_lost_gain"
+        )
 
     layer = chosen["trained"]
     streams = {

@@ -11,5 +11,6 @@ claims:
     needs: evaluation
     where: { metric: card_gap_closed, variant: all }
     zero: public_history
+    least_effect: 0.02
 
 figures: {}

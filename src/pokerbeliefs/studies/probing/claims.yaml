@@ -2,37 +2,45 @@ order: 20
 
 claims:
   - group: paper
-    text: A small network can read the hand's rank.
+    text: Training lets a small network read the hand's rank.
     measure: balanced accuracy, 4 ranks
     paper: 0.98
     needs: probes paper hand_rank_4
     where: { analysis: probes, site: paper, target: hand_rank_4 }
     probe: mlp
     controls: &usual [untrained, tokens, shuffled, majority]
+    gain: &accuracy { analysis: probe_gains, metric: balanced_accuracy_gain }
+    least_effect: 0.02
   - group: paper
-    text: A linear probe can read the rank too.
+    text: Training lets a linear probe read the rank.
     measure: balanced accuracy, 4 ranks
     paper: 0.80
     needs: probes paper hand_rank_4
     where: { analysis: probes, site: paper, target: hand_rank_4 }
     probe: linear
     controls: *usual
+    gain: *accuracy
+    least_effect: 0.02
   - group: paper
-    text: A linear probe can read a hidden action.
+    text: Training lets a linear probe read a hidden action.
     measure: balanced accuracy, 4 actions
     paper: 0.80
     needs: probes paper action
     where: { analysis: probes, site: paper, target: action }
     probe: linear
     controls: *usual
+    gain: *accuracy
+    least_effect: 0.02
   - group: paper
-    text: A small network can read equity, the chance of winning.
+    text: Training lets a small network read equity, the chance of winning.
     measure: correlation r
     paper: 0.50
     needs: probes paper equity
     where: { analysis: probes, site: paper, target: equity, metric: r }
     probe: mlp
-    controls: *usual
+    controls: [untrained, tokens, shuffled, majority, opponents]
+    gain: &r { analysis: probe_gains, metric: r_gain }
+    least_effect: 0.02
   - group: game
     text: At a decision after the flop, equity is linearly readable.
     measure: correlation r
@@ -40,6 +48,8 @@ claims:
     where: &equity { analysis: probes, site: decision, target: equity_postflop, metric: r }
     probe: linear
     controls: [untrained, tokens, shuffled, majority, public_history]
+    gain: *r
+    least_effect: 0.02
   - group: game
     text: So is the hand's rank.
     measure: balanced accuracy, 4 ranks
@@ -47,13 +57,17 @@ claims:
     where: { analysis: probes, site: decision, target: hand_rank_4 }
     probe: linear
     controls: [untrained, tokens, shuffled, majority, public_history]
+    gain: *accuracy
+    least_effect: 0.02
   - group: game
-    text: It holds more about equity than its next prediction reveals.
+    text: A linear probe reads more of equity than trees can tell from the model's next prediction.
     measure: correlation r
     needs: probes decision equity_postflop
     where: *equity
     probe: linear
     controls: [next_token]
+    gain: *r
+    least_effect: 0.02
 
 figures:
   score_by_layer:

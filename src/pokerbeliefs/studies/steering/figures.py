@@ -36,7 +36,7 @@ def steering(metrics: pd.DataFrame) -> Figure:
             else:
                 by_dose.axhline(closed["value"][features], color=colour, ls="--", lw=1, label=name)
         by_dose.axhline(0, color=BLACK, lw=0.6)
-        by_dose.set_title(f"{target_name(target)}, layer {closed['layer']['trained']}")
+        by_dose.set_title(f"{target_name(target)}\n(each line at its own best layer)")
         by_dose.set(xlabel="dose", ylim=(-0.55, 1.05))
 
         agreement = select(chosen, metric="edit_agreement")

@@ -26,6 +26,7 @@ from pokerbeliefs.poker.events import BETTING_KINDS
 from pokerbeliefs.probes.cases import Cases, Counterfactual
 from pokerbeliefs.probes.settings import FitSettings
 from pokerbeliefs.studies.steering.directions import concept_directions, random_directions
+from pokerbeliefs.studies.steering.output_rivals import OutputEdit, fit_output_edit
 from pokerbeliefs.studies.steering.settings import SteeringSettings
 from pokerbeliefs.studies.steering.side_effects import side_effects
 
@@ -36,7 +37,7 @@ _CURVE_POINTS = 8
 
 class Push(NamedTuple):
     features: str
-    """A direction's name; or `random` or `wrong_layer`, which take after `trained`."""
+    """A direction's name; `random`, with the norm of `trained`; or `wrong_layer`."""
     layer: int
     dose: float
 
@@ -44,9 +45,9 @@ class Push(NamedTuple):
 def steer(
     model: GPT2LMHeadModel, cases: Cases, settings: SteeringSettings, fitting: FitSettings
 ) -> tuple[list[MetricRow], pd.DataFrame]:
-    """Rows of metrics, and each action's chance by price and by the value steered to.
+    """Rows of metrics, and each action's probability by price and by the value steered to.
 
-    Each direction takes the layer and dose that close the most KL on validation cases.
+    The edit and each of its rivals are tuned apart, to close the most KL on validation cases.
     """
     known = np.concatenate([cases.rows.of("fit"), cases.rows.of("validation")])
     layers = activations(model, ReadPoints.at_ends(cases.rows[known].inputs()))
@@ -55,35 +56,54 @@ def steer(
         _Trial.of(model, cases, split, directions, settings.tilt)
         for split in ("validation", "test")
     )
-
-    doses = sorted(set(settings.doses))
-    grid = [Push(*key) for key in product(directions, range(1, len(layers)), doses)]
-    left = kl_divergence(validation.other.ideal, validation.run(grid)[1:]).mean(axis=1)
-    ranked = [grid[index] for index in np.argsort(left, kind="stable")]
-    chosen = {name: next(p for p in ranked if p.features == name) for name in directions}
-    best = chosen["trained"]
-    chosen |= {name: best._replace(features=name) for name in ("random", "wrong_layer")}
+    doses, depths = sorted(set(settings.doses)), range(1, len(layers))
+    chosen, output_edits = _tuned(validation, doses)
 
     pushes = [push._replace(dose=dose) for push in chosen.values() for dose in doses]
-    pushes += [best._replace(layer=layer) for layer in range(1, len(layers)) if layer != best.layer]
+    best = chosen["trained"]
+    pushes += [best._replace(layer=layer) for layer in depths if layer != best.layer]
     before, *after = test.run(pushes)
-    outcomes = dict(zip(pushes, after, strict=True))
+    by_push = dict(zip(pushes, after, strict=True))
+    outcomes = {name: by_push[push] for name, push in chosen.items()}
+    outcomes |= {name: edit(before, test.change) for name, edit in output_edits.items()}
 
-    rows = [row for push in pushes for row in test.dose_rows(push, before, outcomes[push])]
+    rows = [row for push in pushes for row in test.dose_rows(push, before, by_push[push])]
     for name, push in chosen.items():
-        names = MetricRow(
-            analysis="steering", features=name, layer=test.edited_layer(push), dose=push.dose
-        )
-        rows += [names | row for row in test.rows_by_price(before, outcomes[push])]
-        rows.append(names | {"variant": "all", "metric": "dose", "value": push.dose})
+        key = MetricRow(features=name, layer=push.layer, dose=push.dose)
+        rows += keyed(test.rows_by_price(before, outcomes[name]), **key)
+        rows.append(key | {"variant": "all", "metric": "dose", "value": push.dose})
         if name in ("trained", "random"):
             followed = slice(settings.followed_rows)
             edit = cases.rows[test.which[followed]], push.layer, test.shifts(push, followed)
-            rows += [names | row for row in side_effects(model, *edit)]
+            rows += keyed(side_effects(model, *edit), **key)
+    rows += test.gains(before, outcomes)
     if test.other.inputs is not None:
-        told = unedited_ends(model, test.other.inputs)[:, BETTING]
-        rows += keyed(test.rows_by_price(before, told), analysis="steering", features="other_cards")
-    return rows, test.curves(before, outcomes[best])
+        outcomes["other_cards"] = unedited_ends(model, test.other.inputs)[:, BETTING]
+    for name in (name for name in outcomes if name not in chosen):
+        rows += keyed(test.rows_by_price(before, outcomes[name]), features=name)
+    return keyed(rows, analysis="steering"), test.curves(before, by_push[best])
+
+
+def _tuned(
+    validation: "_Trial", doses: list[float]
+) -> tuple[dict[str, Push], dict[str, OutputEdit]]:
+    last, ideal = validation.model.config.n_layer, validation.other.ideal
+    names = [*validation.directions, "random"]
+    grid = [Push(*key) for key in product(names, range(1, last + 1), doses)]
+    grid += [Push("trained", 0, dose) for dose in doses]
+    before, *after = validation.run(grid)
+    ranked = [
+        grid[i]
+        for i in np.argsort(kl_divergence(ideal, np.stack(after)).mean(axis=1), kind="stable")
+    ]
+    chosen = {name: next(p for p in ranked if p.features == name and p.layer) for name in names}
+    far_end = 0 if 2 * chosen["trained"].layer > last else last
+    at_far_end = next(push for push in ranked if push[:2] == ("trained", far_end))
+    chosen["wrong_layer"] = at_far_end._replace(features="wrong_layer")
+    changes = {"temperature": 0 * validation.change, "output_bias": validation.change}
+    return chosen, {
+        name: fit_output_edit(before, change, ideal) for name, change in changes.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -109,19 +129,15 @@ class _Trial:
         noise = random_directions(len(other.concept), model.config.n_embd, generator)
         return _Trial(model, cases, which[moved], other, directions, noise)
 
-    def edited_layer(self, push: Push) -> int:
-        """The wrong layer is whichever end of the model lies farther from the right one."""
-        last = self.model.config.n_layer
-        if push.features == "wrong_layer":
-            return 0 if 2 * push.layer > last else last
-        return push.layer
+    @property
+    def change(self) -> Array:
+        return self.other.concept - self.cases.concept[self.which]
 
     def shifts(self, push: Push, some: Array | slice) -> Array:
         vector = self.directions.get(push.features, self.directions["trained"])[push.layer]
         if push.features == "random":
             vector = np.linalg.norm(vector) * self.noise[some]
-        change = self.other.concept[some] - self.cases.concept[self.which[some]]
-        return push.dose * change[:, None] * vector
+        return push.dose * self.change[some, None] * vector
 
     def run(self, pushes: list[Push]) -> Array:
         """Log probabilities (1 + pushes, cases, BETTING_KINDS), the unedited ones first."""
@@ -130,7 +146,7 @@ class _Trial:
             def add(stream: Tensor, batch: Array) -> Tensor:
                 return stream + torch.as_tensor(self.shifts(push, batch)).to(stream)
 
-            return self.edited_layer(push), add
+            return push.layer, add
 
         inputs = self.cases.rows[self.which].inputs()
         return edit_ends(self.model, inputs, list(map(as_edit, pushes)), BETTING)
@@ -154,9 +170,22 @@ class _Trial:
         for variant, mask in ({"all": slice(None)} | self.prices()).items():
             yield from keyed(self.scores(before, after, mask), variant=variant)
 
+    def gains(self, before: Array, outcomes: dict[str, Array]) -> Iterator[MetricRow]:
+        """How much more KL the edit closes than each rival; and the same for `projected`."""
+        bootstrap = self.cases.rows[self.which].bootstrap()
+        whole, *left = bootstrap.sums(
+            kl_divergence(self.other.ideal, np.stack([before, *outcomes.values()])).T
+        ).T
+        closed = dict(zip(outcomes, 1 - np.array(left) / whole, strict=True))
+        for ours, metric in {"trained": "kl_closed_gain", "projected": "projected_gain"}.items():
+            for rival in (name for name in closed if name not in ("trained", ours)):
+                yield bootstrap.estimate(
+                    closed[ours] - closed[rival], variant="all", features=rival, metric=metric
+                )
+
     def dose_rows(self, push: Push, before: Array, after: Array) -> Iterator[MetricRow]:
         names = MetricRow(analysis="steering_doses", features=push.features, dose=push.dose)
-        names |= {"layer": self.edited_layer(push), "variant": f"dose_{push.dose:g}"}
+        names |= {"layer": push.layer, "variant": f"dose_{push.dose:g}"}
         return (names | row for row in self.scores(before, after, slice(None)))
 
     def curves(self, before: Array, after: Array) -> pd.DataFrame:

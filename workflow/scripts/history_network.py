@@ -1,0 +1,12 @@
+from pathlib import Path
+
+from job import paths, running
+
+from pokerbeliefs.hands.baselines import write_baseline
+from pokerbeliefs.hands.storage import read_in_chunks
+from pokerbeliefs.studies.beliefs.history_network import predict_with_network
+
+with running(snakemake) as (inputs, output, params):
+    test = read_in_chunks(*paths(inputs.test), most=params.test)
+    odds = predict_with_network(params.game, params.hands, params.seed, params.network, test)
+    write_baseline(odds, Path(output[0]))
