@@ -105,7 +105,7 @@ def predict(
     seat: Annotated[int | None, typer.Option(min=1, help="Hide all cards but this seat's.")] = None,
     number: HandNumber = None,
 ) -> None:
-    """Print the chances of the next action, or fill a gap."""
+    """Print the probabilities of the next action, or fill a gap."""
     from pokerbeliefs.hands.phh.question import read_question
 
     question = read_question(hand, number)

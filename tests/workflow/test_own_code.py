@@ -75,7 +75,9 @@ def test_rules_that_a_fork_adds_rerun_when_they_should(desk):
         (desk.folder / name).write_text(text)
 
     def run(words=""):
-        return desk.run(f"{BOTH} --snakefile Snakefile {words}")
+        return desk.run(
+            f"{BOTH} --snakefile Snakefile {words} --config 'model={{pretrained: null}}'"
+        )
 
     assert planned_jobs(run()) == {"by_shell": 1, "by_run": 1}
     assert desk.read("results/tiny/shell.txt") == b"one bye results/tiny/summary.txt tool 1\n"

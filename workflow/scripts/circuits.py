@@ -20,10 +20,10 @@ with running(snakemake) as (inputs, output, params):
     odds = predict_actions("public_history", fit, stopping, scored.values())
     parts = np.split(odds, [np.count_nonzero(scored["validation"].events["kind"] < BETTING_KINDS)])
 
-    model, public_odds = (
+    model, baseline_logs = (
         load_model(inputs.trained, params.device),
         dict(zip(scored, parts, strict=True)),
     )
-    metrics, curve = find_circuit(model, rows, public_odds, params.circuits)
+    metrics, curve = find_circuit(model, rows, baseline_logs, params.circuits)
     write_metrics(metrics, output.metrics, analysis="circuits", site="decision", **params.key)
     DETAILS.write(curve, Path(output.details))

@@ -7,7 +7,7 @@ from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.report.pages import write_hand_page
 from pokerbeliefs.studies.hand_pages.cache import PAGE_PROBES_FILE, new_page_probes, owner_of
 from pokerbeliefs.studies.hand_pages.page_probes import save_page_probes
-from pokerbeliefs.studies.hand_pages.run import explain, telling_hands
+from pokerbeliefs.studies.hand_pages.run import explain, hands_with_river_bets
 
 HANDS_SEARCHED_A_PAGE = 200
 
@@ -16,7 +16,7 @@ with running(snakemake) as (inputs, output, params):
     probes = new_page_probes(model, params.recipe)
     save_page_probes(probes, owner_of(model, game), Path(output[0], PAGE_PROBES_FILE))
     hands = read_hands(*paths(inputs.hands), most=HANDS_SEARCHED_A_PAGE * params.examples)
-    chosen = telling_hands(hands, params.examples, model.config.n_positions)
+    chosen = hands_with_river_bets(hands, params.examples, model.config.n_positions)
     for number, hand in enumerate(chosen, start=1):
         explanation, page = explain(model, probes, game, hand), f"hand-{number:02d}.html"
         write_hand_page(explanation, f"Hand {number}", params.model, Path(output[0], page))

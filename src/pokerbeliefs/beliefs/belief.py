@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from pokerbeliefs.beliefs.observer import levels_on
-from pokerbeliefs.beliefs.ranges import class_chances, range_grid, range_strength
+from pokerbeliefs.beliefs.ranges import class_probabilities, range_grid, range_strength
 from pokerbeliefs.beliefs.summaries import Summaries
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.poker.agents import STYLE
@@ -37,7 +37,7 @@ class Belief:
         levels = np.array(
             [levels_on(mask_of(board), *load_equity_table()) for board in boards.copy()]
         )
-        strength, classes = range_strength(ranges, levels), class_chances(ranges, levels)
+        strength, classes = range_strength(ranges, levels), class_probabilities(ranges, levels)
         summarised = {"strength": strength, "classes": classes, "grid": range_grid(ranges)}
         return replace(self, **summarised, find_ranges=lambda: ranges)
 

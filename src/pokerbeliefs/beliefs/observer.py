@@ -228,22 +228,22 @@ def _predict_and_update(
     prior /= prior.sum() * styles
 
     kinds, from_prior = np.zeros(BETTING_KINDS), np.zeros(BETTING_KINDS)
-    menu, size_chances = np.empty(SIZES), np.empty(SIZES)
+    menu, size_mix = np.empty(SIZES), np.empty(SIZES)
     size_menu(decision, menu)
     evidence = np.zeros((_LEVELS, styles), np.float32)
     for level in np.nonzero(prior)[0]:
         strength = strength_of(int(level), decision)
         for style in range(styles):
-            chances = kind_probabilities(strength, decision, population[style])
+            probabilities = kind_probabilities(strength, decision, population[style])
             for kind in range(BETTING_KINDS):
-                kinds[kind] += posterior[level, style] * chances[kind]
-                from_prior[kind] += prior[level] * chances[kind]
-            evidence[level, style] = chances[decision.kind]
+                kinds[kind] += posterior[level, style] * probabilities[kind]
+                from_prior[kind] += prior[level] * probabilities[kind]
+            evidence[level, style] = probabilities[decision.kind]
             if decision.kind == BET_RAISE:
-                size_probabilities(strength, decision, population[style], menu, size_chances)
+                size_probabilities(strength, decision, population[style], menu, size_mix)
                 # A real player may pick a size that is off the menu. That size is no evidence.
-                if size_chances[decision.size_bin] > 0:
-                    evidence[level, style] *= size_chances[decision.size_bin]
+                if size_mix[decision.size_bin] > 0:
+                    evidence[level, style] *= size_mix[decision.size_bin]
     out.kinds[event], out.kinds_from_prior[event] = kinds / kinds.sum(), from_prior
 
     # An action that no agent would take, such as a fold when checking is free, is no evidence.

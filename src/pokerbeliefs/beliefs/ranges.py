@@ -26,11 +26,11 @@ def grid_cells(holdings: Array) -> Array:
 
 _IN_CELL = np.eye(GRID_SIDE**2, dtype=np.float32)[grid_cells(HOLDINGS)]
 GRID_PRIOR = _IN_CELL.mean(axis=0)
-"""(169,) the chance of each cell in a random hand."""
+"""(169,) the probability of each cell in a random hand."""
 
 
 def range_grid(ranges: Array) -> Array:
-    """(rows, 169): the chance of each kind of starting hand."""
+    """(rows, 169): the probability of each kind of starting hand."""
     return ranges @ _IN_CELL
 
 
@@ -40,12 +40,12 @@ def range_strength(ranges: Array, levels: Array) -> Array:
 
 
 @kernel
-def class_chances(ranges: Array, levels: Array) -> Array:
+def class_probabilities(ranges: Array, levels: Array) -> Array:
     """(rows, 3): the mass on the worst 50% of possible holdings, the next 30% and the best 20%.
 
     Holdings of one level are shared between two classes where an edge runs through them.
     """
-    chances = np.zeros((len(ranges), len(STRENGTH_CLASSES)))
+    probabilities = np.zeros((len(ranges), len(STRENGTH_CLASSES)))
     edges = (0.0, *_CLASS_EDGES, 1.0)
     for row in range(len(ranges)):
         mass, width = np.zeros(TOP_LEVEL + 1), np.zeros(TOP_LEVEL + 1)
@@ -57,9 +57,9 @@ def class_chances(ranges: Array, levels: Array) -> Array:
         for level in np.nonzero(width)[0]:
             for class_ in range(len(STRENGTH_CLASSES)):
                 overlap = min(start + width[level], edges[class_ + 1]) - max(start, edges[class_])
-                chances[row, class_] += mass[level] * max(overlap, 0.0) / width[level]
+                probabilities[row, class_] += mass[level] * max(overlap, 0.0) / width[level]
             start += width[level]
-    return chances
+    return probabilities
 
 
 @kernel

@@ -10,7 +10,12 @@ import pyarrow as pa
 from numpy.lib.recfunctions import structured_to_unstructured
 
 from pokerbeliefs.beliefs.observer import Observer
-from pokerbeliefs.beliefs.ranges import class_chances, equity_against, range_grid, range_strength
+from pokerbeliefs.beliefs.ranges import (
+    class_probabilities,
+    equity_against,
+    range_grid,
+    range_strength,
+)
 from pokerbeliefs.core.arrays import Array, Record
 from pokerbeliefs.core.random import below, new_stream, start_item
 from pokerbeliefs.core.tables import TableFormat, from_column, to_column
@@ -132,8 +137,8 @@ def _summarise_hand(
         kinds=beliefs.kinds[events],
         kinds_from_prior=beliefs.kinds_from_prior[events],
         strength=range_strength(before, levels),
-        classes=class_chances(before, levels),
-        classes_after=class_chances(beliefs.ranges[events, seats], levels),
+        classes=class_probabilities(before, levels),
+        classes_after=class_probabilities(beliefs.ranges[events, seats], levels),
         grid=range_grid(before),
         traits=beliefs.styles[events - 1, seats] @ traits,
         equity_vs_ranges=equity,

@@ -9,7 +9,7 @@ from pokerbeliefs.core.errors import InputError
 
 def choose_devices(name: str, gpus: Sequence[int], processes: int = 1) -> list[torch.device]:
     """A device for each process, given the `device` setting and the GPUs that were granted."""
-    if name == "cpu" or (name == "auto" and not gpus):
+    if name == "cpu" or (name == "auto" and not gpus and not torch.cuda.is_available()):
         return [torch.device("cpu")] * processes
     if not torch.cuda.is_available():
         asked = "this job was granted a GPU" if gpus else "cuda is asked for"

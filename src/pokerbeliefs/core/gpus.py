@@ -14,6 +14,8 @@ def visible_gpus() -> int:
     """As many as the scheduler or the user has granted, or else as the driver lists."""
     if (granted := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
         return sum(name.strip() not in ("", "-1", "NoDevFiles") for name in granted.split(","))
+    if (granted := os.environ.get("SLURM_GPUS_ON_NODE")) is not None:
+        return int(granted)
     if not shutil.which("nvidia-smi"):
         return 0
     listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True).stdout

@@ -12,13 +12,14 @@ def log_probabilities(probabilities: Array) -> Array:
     return np.log(np.maximum(probabilities, _LEAST_PROBABILITY))
 
 
-def kl_divergence(chances: Array, predicted_logs: Array) -> Array:
+def kl_divergence(probabilities: Array, predicted_logs: Array) -> Array:
     """In nats. A prediction that spends probability on other outcomes is charged for that.
 
     >>> round(float(kl_divergence(np.array([1.0, 0.0]), np.log([0.5, 0.25]))), 4)
     0.6931
     """
-    return (chances * (np.log(np.where(chances > 0, chances, 1)) - predicted_logs)).sum(axis=-1)
+    true_logs = np.log(np.where(probabilities > 0, probabilities, 1))
+    return (probabilities * (true_logs - predicted_logs)).sum(axis=-1)
 
 
 def total_variation(first: Array, second: Array) -> Array:

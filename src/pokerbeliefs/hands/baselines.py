@@ -35,8 +35,8 @@ def predict_actions(baseline: str, fit: Hands, validation: Hands, test: Iterable
         return _COLUMNS[baseline](decisions, rows), decisions["kind"][rows]
 
     trees = TreeClassifier(labelled(fit), labelled(validation), BETTING_KINDS)
-    chances = [trees.probabilities(table) for table, _ in map(labelled, test) if len(table)]
-    return log_probabilities(np.concatenate([np.zeros((0, BETTING_KINDS)), *chances]))
+    probabilities = [trees.probabilities(table) for table, _ in map(labelled, test) if len(table)]
+    return log_probabilities(np.concatenate([np.zeros((0, BETTING_KINDS)), *probabilities]))
 
 
 def write_baseline(predictions: Array, path: Path) -> None:

@@ -217,12 +217,12 @@ def _decide(level: int, situation: Record, style: Record, stream: Record, event:
     if draw >= raises:
         _begin(event, FOLD if draw < raises + folds else CHECK_CALL, situation.seat)
         return
-    menu, size_chances = np.empty(SIZES), np.empty(SIZES)
+    menu, size_mix = np.empty(SIZES), np.empty(SIZES)
     size_menu(situation, menu)
-    size_probabilities(strength, situation, style, menu, size_chances)
+    size_probabilities(strength, situation, style, menu, size_mix)
     size, draw = 0, uniform(stream)
-    while size < ALL_IN and draw >= size_chances[size]:
-        draw -= size_chances[size]
+    while size < ALL_IN and draw >= size_mix[size]:
+        draw -= size_mix[size]
         size += 1
     _begin(event, BET_RAISE, situation.seat)
     event.amount = size_total(situation, size)

@@ -55,7 +55,7 @@ def answer(model: GPT2LMHeadModel, question: Question, seat: int = OPEN_VIEW) ->
 
 
 def next_moves(model: GPT2LMHeadModel, prefix: Sequences) -> dict[str, float]:
-    """The chance of each move after a prefix that ends with a seat token, legal or not."""
+    """The probability of each move after a prefix that ends with a seat token, legal or not."""
     actions = _next_token(model, prefix)[FIRST_ACTION:]
     sizes = _next_token(model, prefix.followed_by(np.array([[FIRST_ACTION + BET_RAISE]])))
     moves = {"f": actions[FOLD], "cc": actions[CHECK_CALL]}

@@ -83,8 +83,8 @@ def cases_of(
     return cases
 
 
-def card_cases(every: Rows, public_odds: Array, target: Target, settings: CaseSettings) -> Cases:
-    """Players' own decisions. `public_odds` is the `public_history` baseline on the test hands.
+def card_cases(every: Rows, baseline_logs: Array, target: Target, settings: CaseSettings) -> Cases:
+    """Players' own decisions. `baseline_logs` is the `public_history` baseline on the test hands.
 
     The counterfactual is the same play with two other hole cards.
     """
@@ -110,7 +110,7 @@ def card_cases(every: Rows, public_odds: Array, target: Target, settings: CaseSe
         public=rows.public_history(),
         ideal=ideal(every.decisions, chosen),
         gap="card_gap",
-        baseline=lambda which: public_odds[rows.places[which]],
+        baseline=lambda which: baseline_logs[rows.places[which]],
         counterfactual=counterfactual,
     )
 

@@ -50,8 +50,8 @@ def load_cases(
 
     @cache
     def own() -> tuple[Rows, Array]:
-        public_odds = read_baseline(Path(files["public_history"]))
-        return load_rows(files, settings.rows, context, agents), public_odds
+        baseline_logs = read_baseline(Path(files["public_history"]))
+        return load_rows(files, settings.rows, context, agents), baseline_logs
 
     @cache
     def watched() -> Rows:

@@ -78,9 +78,8 @@ def run_training(job: TrainingJob) -> None:
 
 
 def training_key(job: TrainingJob) -> str:
-    """A hash of all that can change the weights, and of nothing else."""
+    """A hash of the recipe, the tokens, and the code that can change the weights."""
     recipe = job.recipe.model_dump(mode="json")
-    del recipe["training"]["checkpoint_every"]
     if (start := job.recipe.model.pretrained) and Path(start).is_dir():
         recipe["model"]["pretrained"] = weights_sha256(Path(start))
     code = [code_fingerprint(Path(__file__), part.__name__) for part in (_curriculum, _fit)]

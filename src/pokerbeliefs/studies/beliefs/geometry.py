@@ -18,7 +18,7 @@ COMPONENTS = 6
 def explain_components(data: Extracted, layer: int) -> Iterator[MetricRow]:
     """How much of each leading principal component is linear in beliefs, or in street and seat.
 
-    `data` has the weak, medium and strong chances as its labels.
+    `data` has the weak, medium and strong probabilities as its labels.
     """
     rows = data.probe_set.rows
     fit, test = (np.flatnonzero(rows["split"] == split) for split in ("fit", "test"))

@@ -12,7 +12,7 @@ from pokerbeliefs.probes.rows import Rows
 _MOST_STEPS = 4
 
 
-def choose_story(rows: Rows) -> Array:
+def choose_opponent(rows: Rows) -> Array:
     """Places in `rows` that follow one opponent, picked by the play and not by how well it decodes.
 
     It is the first test opponent with four such decisions, or else as many as any has, who bet or
@@ -30,8 +30,8 @@ def choose_story(rows: Rows) -> Array:
     return table.index[table["player"] == merit.idxmax()].to_numpy()[:_MOST_STEPS]
 
 
-def range_story(rows: Rows, decoded: Array) -> pd.DataFrame:
-    """A row for each step and cell, with chances as multiples of a random hand's."""
+def range_table(rows: Rows, decoded: Array) -> pd.DataFrame:
+    """A row for each step and cell, with probabilities as multiples of a random hand's."""
     inputs = rows.inputs().to_arrow().to_pylist()
     cells = np.arange(GRID_SIDE**2)
     return pd.concat(

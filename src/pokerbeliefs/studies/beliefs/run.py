@@ -18,7 +18,7 @@ from pokerbeliefs.probes.sampling import labelled
 from pokerbeliefs.probes.settings import FitSettings, LabelSettings
 from pokerbeliefs.probes.targets import TARGETS, Target
 from pokerbeliefs.studies.beliefs.geometry import explain_components
-from pokerbeliefs.studies.beliefs.one_hand import choose_story, range_story
+from pokerbeliefs.studies.beliefs.one_hand import choose_opponent, range_table
 
 _PLAN = ProbePlan(("linear",), ("public_history", "present_state_next_token"))
 
@@ -52,8 +52,8 @@ def decode_beliefs(
     data = Extracted(labelled(rows[chosen], target, labelling), *stream.at(chosen))
     results = run_experiment({"simulated": data}, fitting, device, _PLAN)
     if results.fitted and target is TARGETS["range_169"]:
-        story = choose_story(rows[chosen])
-        return results, range_story(rows[chosen[story]], results.decode(data, story))
+        followed = choose_opponent(rows[chosen])
+        return results, range_table(rows[chosen[followed]], results.decode(data, followed))
     if results.fitted and target is TARGETS["range_classes"]:
         _, layer = results.fitted[NATURAL, "trained", "linear"]
         results.metrics += explain_components(data, layer)

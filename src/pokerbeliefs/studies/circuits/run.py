@@ -28,11 +28,14 @@ Kept = Callable[[Units], Array]
 
 
 def find_circuit(
-    model: GPT2LMHeadModel, watched: Rows, public_odds: dict[str, Array], settings: CircuitSettings
+    model: GPT2LMHeadModel,
+    watched: Rows,
+    baseline_logs: dict[str, Array],
+    settings: CircuitSettings,
 ) -> tuple[list[MetricRow], pd.DataFrame]:
     """Rows of metrics, and the shares kept on validation hands as heads are taken away.
 
-    `public_odds` holds the `public_history` baseline for the validation and the test hands.
+    `baseline_logs` holds the `public_history` baseline for the validation and the test hands.
     """
     is_used = watched.hand_numbers[watched.decisions["hand"]] < pd.Series(watched.splits).map(
         dict(settings.hands)
@@ -44,8 +47,8 @@ def find_circuit(
         Ablator(model, fit.points()),
         frozenset(u for u in units_of(model) if u.head is not None),
     )
-    on_validation, closes_both = shares_kept(ablator, validation, public_odds["validation"])
-    on_test, _ = shares_kept(ablator, test, public_odds["test"])
+    on_validation, closes_both = shares_kept(ablator, validation, baseline_logs["validation"])
+    on_test, _ = shares_kept(ablator, test, baseline_logs["test"])
 
     path = list(prune(heads, on_validation, settings.candidates))
     enough = (ablated for ablated in path if _surely_kept(on_validation(ablated)) >= settings.keep)
@@ -75,7 +78,7 @@ def find_circuit(
     return keyed(rows, features="trained"), curve
 
 
-def shares_kept(ablator: Ablator, rows: Rows, public_odds: Array) -> tuple[Kept, bool]:
+def shares_kept(ablator: Ablator, rows: Rows, baseline_logs: Array) -> tuple[Kept, bool]:
     """And whether the whole model closes some of each gap on these rows."""
     points, bootstrap = rows.points(), rows.bootstrap()
     in_gap = np.column_stack([rows.at_own_turn, ~rows.at_own_turn])
@@ -85,7 +88,7 @@ def shares_kept(ablator: Ablator, rows: Rows, public_odds: Array) -> tuple[Kept,
 
     never_updates = log_probabilities(rows.observed.kinds_from_prior)
     whole = divergence(ablator.predict(points, set()))
-    closed = divergence(np.where(in_gap[:, :1], public_odds[rows.places], never_updates)) - whole
+    closed = divergence(np.where(in_gap[:, :1], baseline_logs[rows.places], never_updates)) - whole
 
     @cache
     def kept(ablated: Units) -> Array:

@@ -29,11 +29,11 @@ _BATCH = 64
 
 
 def evaluate(
-    model: GPT2LMHeadModel, rows: Rows, public_odds: Array, sampled_moves: int
+    model: GPT2LMHeadModel, rows: Rows, baseline_logs: Array, sampled_moves: int
 ) -> list[MetricRow]:
     """Scores over the betting rows of players whose cards are known.
 
-    `public_odds` is the `public_history` baseline's prediction for their hands. The floor, and so
+    `baseline_logs` is the `public_history` baseline's prediction for their hands. The floor, and so
     the card gap, needs rows that know their `agents`.
     """
     if not len(rows := rows[cards_are_known(rows.decisions)]):
@@ -41,7 +41,7 @@ def evaluate(
     taken = np.arange(len(rows)), rows.decisions["kind"]
     losses = {
         "trained": action_losses(model, rows),
-        "public_history": -public_odds[rows.places][taken],
+        "public_history": -baseline_logs[rows.places][taken],
     }
     if rows.agents is not None:
         floor = predict_from_cards(rows.decisions, rows.population())

@@ -48,7 +48,7 @@ class PageProbes:
 
 
 def chart(ranges: Array) -> Array:
-    """(rows, 169): each starting hand's chance against a random hand's, in doublings."""
+    """(rows, 169): each starting hand's probability against a random hand's, in doublings."""
     return np.log2(np.clip(range_grid(ranges) / GRID_PRIOR, 1 / WIDEST_RATIO, WIDEST_RATIO))
 
 

@@ -4,7 +4,7 @@ import warnings
 from typing import Any
 
 import numpy as np
-import torch
+from scipy.special import softmax
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.observer import Beliefs, Observer, OnlyAModelWarning
@@ -102,8 +102,8 @@ def explain(
     }
 
 
-def telling_hands(hands: Hands, count: int, context: int) -> list[Hands]:
-    """The first few with betting on the river, whatever the model makes of them."""
+def hands_with_river_bets(hands: Hands, count: int, context: int) -> list[Hands]:
+    """The first few, whatever the model makes of them."""
     decisions = replay(hands).decisions
     late = decisions["hand"][(decisions["street"] == RIVER) & (decisions["kind"] == BET_RAISE)]
     fitting = np.flatnonzero(fits_context(encode(hands).sequences, context))
@@ -126,11 +126,11 @@ def _own_readings(
             "decoded_equity": _rounded(decoded[0, 0].clip(0, 1)),
         }
         if not early:
-            chances = torch.as_tensor(probes.read("hand_rank_9", stream)[0]).softmax(0).numpy()
+            probabilities = softmax(probes.read("hand_rank_9", stream)[0])
             readings[row] |= {
                 "rank": CATEGORIES[hand_rank(decision)[0]],
-                "decoded_rank": CATEGORIES[chances.argmax()],
-                "decoded_rank_chance": _rounded(chances.max()),
+                "decoded_rank": CATEGORIES[probabilities.argmax()],
+                "decoded_rank_chance": _rounded(probabilities.max()),
             }
     return readings
 

@@ -10,7 +10,7 @@ from pokerbeliefs.core.arrays import Array
 @dataclass(frozen=True, eq=False)
 class Process:
     transitions: Array
-    """(symbols, states, states): the chance of a symbol and a move between two states."""
+    """(symbols, states, states): the probability of a symbol and a move between two states."""
 
     def sample(self, count: int, length: int, generator: np.random.Generator) -> Array:
         """Symbols (count, length), from a uniformly random first state."""
