@@ -35,6 +35,11 @@ def protect_models(jobs):
                 check_pretrained(RUNS[run][1].model)
             except InputError as error:
                 refuse(error)
+            if (shape := RUNS[run][1].model).pretrained:
+                logger.warning(
+                    f"{run} starts from {shape.pretrained}, and so has its {shape.layers} layers"
+                    f" of width {shape.width}"
+                )
             trainings = KeptTrainings(trained.parent)
             if kept := trainings.keep_current():
                 logger.warning(f"Its present weights are kept in {kept}")

@@ -11,7 +11,7 @@ from pokerbeliefs.report.style import BLACK, interval_reach, legend_below, look,
 
 def autoencoder(metrics: pd.DataFrame) -> Figure:
     layers = metrics.groupby("layer")
-    title = "How well the best single latent, or neuron, detects each concept, on test hands"
+    title = "Each model's best latent for a concept, and the best neuron"
     figure, grid = panels(title, 1, len(layers), (5.5, 5.2), sharey=True)
     for (layer, rows), axes in zip(layers, grid[0], strict=True):
         for shift, features in enumerate(("trained", "neurons", "untrained", "majority")):
