@@ -5,8 +5,8 @@ INSTALLED := .venv/.installed
 
 .PHONY: default reference setup check test test-slow test-slurm bench bench-gpu
 
-default: TIME := 17
-reference: TIME := 10
+default: TIME := 20
+reference: TIME := 14
 reference: OVERLAY := --configfile config/reference.yaml
 
 default reference: setup

@@ -58,6 +58,8 @@ def rank_scores(gains, ours=0.9):
         ([(0.015, 0.01)], "undecided"),
         ([(0.1, 0.2)], "undecided"),
         ([(-0.03, 0.01)], "rival is better"),
+        ([(-0.015, 0.01)], "rival is better"),
+        ([(-0.008, 0.005)], "no difference"),
         ([(0.2, 0.01), (-0.1, 0.01)], "undecided"),
         ([(0.2, 0.01), (-0.1, 0.01)] * 20, "shown"),
     ],

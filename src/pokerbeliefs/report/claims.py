@@ -46,7 +46,7 @@ class Rival(NamedTuple):
         gain = self.gain
         if gain.low > 0 and gain.value >= least_effect:
             return SHOWN
-        if gain.high < 0 and gain.value <= -least_effect:
+        if gain.high < 0 and gain.low <= -least_effect:
             return RIVAL_IS_BETTER
         return NO_DIFFERENCE if -least_effect < gain.low and gain.high < least_effect else UNDECIDED
 

@@ -41,10 +41,13 @@ _TARGETS = {
 }
 
 
-def look(features: str) -> tuple[str, str]:
-    """The label and colour of a value of `features`. One that a caller added goes by its name."""
+def look(features: str, ours: str | None = None) -> tuple[str, str]:
+    """The label and colour of a value of `features`. One that a caller added goes by its name.
+
+    `ours` says what `trained` stands for, in a figure that compares edits and not models.
+    """
     label, colour = catalogue().features.get(features, (features, "black"))
-    return label, COLOURS[colour]
+    return ours if ours and features == "trained" else label, COLOURS[colour]
 
 
 def target_name(target: str) -> str:
@@ -108,9 +111,9 @@ def interval_reach(rows: pd.DataFrame) -> list[pd.Series]:
     return [(rows["value"] - rows["low"]).clip(0), (rows["high"] - rows["value"]).clip(0)]
 
 
-def interval_bars(axes: Axes, rows: pd.DataFrame) -> None:
+def interval_bars(axes: Axes, rows: pd.DataFrame, ours: str | None = None) -> None:
     """A labelled bar with its interval for each row of metrics, from the top down."""
-    names, colours = zip(*map(look, rows["features"]), strict=True)
+    names, colours = zip(*(look(name, ours) for name in rows["features"]), strict=True)
     bars = axes.barh(names, rows["value"], xerr=interval_reach(rows), color=colours, height=0.7)
     axes.bar_label(bars, fmt="%.2f", padding=3)
     axes.yaxis.set_inverted(True)

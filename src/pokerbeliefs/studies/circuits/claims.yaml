@@ -5,7 +5,7 @@ features:
   best_random_heads: [the best of the random sets of heads, pink]
 
 headlines:
-  "few heads: worse gap kept": { analysis: circuits, metric: worse_gap_kept, features: trained }
+  "pruned: worse gap kept": { analysis: circuits, metric: worse_gap_kept, features: trained }
   "  by as many at random": { analysis: circuits, metric: worse_gap_kept, features: random_heads }
 
 claims:
@@ -25,4 +25,5 @@ figures:
       An ablated head or MLP writes only its mean for the present token. Above: what each costs
       alone, where 1 is all that the model had gained. Middle: the tokens that each head attends to
       from a deciding token; an MLP reads only that token. Below: heads are taken away one by one,
-      and the smallest set above the dotted line on both gaps is tested beside random sets.
+      and the smallest set that is surely above the dotted line on both gaps is tested beside random
+      sets of its size.

@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.report.selection import value
-from pokerbeliefs.report.style import BLACK, interval_reach, look
+from pokerbeliefs.report.style import BLACK, interval_reach, legend_below, look
 from pokerbeliefs.studies.circuits.sources import SOURCES
 
 _GAPS = {"card_gap": "card gap", "belief_gap": "belief gap"}
@@ -39,7 +39,7 @@ def circuits(metrics: pd.DataFrame, details: pd.DataFrame) -> Figure:
         column[1].set_title(f"Where each head attends at {_TURNS[turn]} (white 0, dark 1)")
         _sets(column[2], metrics, details, gap)
         column[2].set(title=f"Share of the closed {name} kept", xlabel="heads kept")
-    grid[2, 0].legend(loc="lower right")
+    legend_below(figure)
     return figure
 
 
@@ -82,8 +82,8 @@ def _sets(axes: Axes, metrics: pd.DataFrame, path: pd.DataFrame, gap: str) -> No
     for shift, (features, row) in enumerate(
         select(metrics, metric=f"{gap}_kept").groupby("features", sort=False)
     ):
-        name, colour = look(features)
-        name = f"{'the set kept' if features == 'trained' else name}, on test hands"
+        name, colour = look(features, "the set kept")
+        name = f"{name}, on test hands"
         axes.errorbar(
             size + 0.3 * shift, row["value"], interval_reach(row), fmt="o", color=colour, label=name
         )

@@ -10,7 +10,7 @@ headlines:
 
 claims:
   - group: game
-    text: Erasing equity takes away from what the model gains from the cards.
+    text: Erasing equity costs more of the card gap than erasing other directions does.
     measure: share of the gain lost
     needs: erasure equity_postflop
     where: { analysis: erasure, target: equity_postflop, metric: card_gap_lost }
@@ -34,3 +34,4 @@ figures:
     caption: >-
       One direction is removed so that no linear probe can read the concept. A loss of 1 leaves the
       model no better than a predictor that lacks the cards, or that never updates its beliefs.
+      The random direction holds as much of the stream's variance as the concept's does.

@@ -13,8 +13,7 @@ def erasure(metrics: pd.DataFrame) -> Figure:
     figure, grid = panels(title, 1, len(targets), (3.0, 2.6))
     for (target, rows), axes in zip(targets, grid[0], strict=True):
         for features, own in rows.groupby("features", sort=False):
-            name, colour = look(features)
-            layer_line(axes, own, "the concept" if features == "trained" else name, colour)
+            layer_line(axes, own, *look(features, "the concept"))
         axes.axhline(0, color=BLACK, lw=0.6)
         gap = rows["metric"].iloc[0].removesuffix("_lost").replace("_", " ")
         axes.set(

@@ -17,6 +17,7 @@ from pokerbeliefs.report.style import (
     target_name,
 )
 
+_OURS = "the concept's direction"
 _ACTIONS = {"f": ("fold", ORANGE), "cc": ("check or call", BLUE), "cbr": ("bet or raise", RED)}
 _SOURCES = {"ideal": ("ideal", "-"), "edited": ("edited", "o"), "unedited": ("unedited", ":")}
 
@@ -29,7 +30,7 @@ def steering(metrics: pd.DataFrame) -> Figure:
         chosen = select(rows, analysis="steering", variant="all")
         closed = select(chosen, metric="kl_closed").set_index("features")
         for features in closed.index:
-            name, colour = look(features)
+            name, colour = look(features, _OURS)
             if len(doses := select(rows, analysis="steering_doses", features=features)):
                 doses = select(doses, metric="kl_closed", layer=closed["layer"][features])
                 interval_line(by_dose, doses["dose"], doses, name, colour)
@@ -40,7 +41,7 @@ def steering(metrics: pd.DataFrame) -> Figure:
         by_dose.set(xlabel="dose", ylim=(-0.55, 1.05))
 
         agreement = select(chosen, metric="edit_agreement")
-        interval_bars(bars, agreement)
+        interval_bars(bars, agreement, _OURS)
         bars.axvline(0.5, color=BLACK, lw=0.7, ls=":")
         bars.set(xlabel="share of cases moved the right way", xlim=(0, 1.18))
     grid[0, 0].set_ylabel("KL to the counterfactual closed")
