@@ -11,7 +11,7 @@ from support import RULE_CASES
 from support.tables import assert_same_hands, hand_fields, rough_hands
 
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.hands import phh_files
+from pokerbeliefs.hands.phh import files as phh_files
 from pokerbeliefs.hands.phh.writer import phh_fields, write_phh
 from pokerbeliefs.hands.phh_reader import Tally, read_phh, read_phh_in_chunks
 from pokerbeliefs.hands.replay import cards_are_known, replay
