@@ -134,13 +134,15 @@ def explain(
 ) -> None:
     """Write a page that steps through a hand as the model sees it."""
     _check_out(out, force, ".html")
-    from pokerbeliefs.config import load_settings
+    from pokerbeliefs.config import load_settings, recorded_game
     from pokerbeliefs.hands.phh.question import read_so_far
-    from pokerbeliefs.model.record import learned_game
+    from pokerbeliefs.model.record import read_record
     from pokerbeliefs.studies.hand_pages.settings import PageProbeRecipe
 
     played, events = read_so_far(hand, number)
-    recipe = PageProbeRecipe.of(load_settings(configfile, game=learned_game(model)))
+    record = read_record(model)
+    game = recorded_game(record.game).model_dump() if record and record.game else {}
+    recipe = PageProbeRecipe.of(load_settings(configfile, game=game))
     from pokerbeliefs.model.storage import load_model
     from pokerbeliefs.report.pages import write_hand_page
     from pokerbeliefs.studies.hand_pages.cache import find_page_probes

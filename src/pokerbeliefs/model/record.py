@@ -70,12 +70,6 @@ def read_record(folder: Path) -> ModelRecord | None:
     return record if record.weights_sha256 == weights_sha256(folder) else None
 
 
-def learned_game(folder: Path) -> dict[str, Any]:
-    """As many of the `game` settings as a model's folder knows."""
-    record = read_record(folder)
-    return (record and record.game) or {}
-
-
 def real_hands_seen(folder: Path) -> Array:
     """The `identities` of the real hands that a model is known to have seen."""
     record = read_record(folder)
