@@ -85,6 +85,7 @@ def test_training_gets_a_gpu_and_further_attempts_and_says_if_torch_cannot_see_i
     )
     jobs = jobs_until_the_end(process).values()
     assert process.wait() != 0
-    assert "granted a GPU, but torch sees no GPU" in process.stdout.read()
+    log = (empty_lab.results / "logs/train/main-seed0.log").read_text()
+    assert "granted a GPU, but torch sees no GPU" in log
     assert {job["rule"] for job in jobs if job["gpu"]} == {"train"}
     assert [job["partition"] for job in jobs if job["gpu"]] == ["gpu"] * 2
