@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 
 .PHONY: default reference setup check test test-slow test-slurm bench bench-gpu
 
-default: TIME := 20
+default: TIME := 22
 reference: TIME := 14
 reference: OVERLAY := --configfile config/reference.yaml
 
