@@ -73,6 +73,7 @@ examples:
   seat_view_share: [0.0, 0.7] # At the first step and the last. Other hands show all cards.
   infill_share: 0.03 # Other hands are trained by next-token prediction.
   infill_words: 6 # The longest span behind <GAP>.
+  empty_gap_share: 0 # Of the infill hands, those with a <GAP> at their end that hides nothing.
   loss_weights:
     action: 1.0 # f, cc and cbr.
     size: 0.3

@@ -84,6 +84,12 @@ def untrained(reference):
 
 
 @pytest.fixture
+def in_float32(monkeypatch):
+    """As on a processor without bfloat16."""
+    monkeypatch.setattr("torch.cpu.get_capabilities", dict)
+
+
+@pytest.fixture
 def command(monkeypatch, capsys, tmp_path):
     """Run the command; give its exit status or message, and its output."""
     monkeypatch.chdir(tmp_path)

@@ -88,3 +88,12 @@ def test_a_step_reads_only_its_own_pool(sequences, settings):
     read.clear()
     curriculum.step(curriculum.steps - 1)
     assert read == [500, 1250, 2000, 2750]
+
+
+def test_an_empty_gap_ends_the_hand_and_is_answered_with_nothing(hands, settings):
+    mix = settings.examples.model_copy(update={"infill_share": 1, "empty_gap_share": 0.5})
+    batch = make_batch(encode(hands[:400]).sequences, mix, 0, np.random.default_rng(0))
+    texts = [to_text(row[row != PAD]) for row in batch.targets]
+    is_empty = np.array([text.endswith("<GAP> <EOS> <ANS> <EOS>") for text in texts])
+    assert is_empty.mean() == pytest.approx(0.5, abs=0.07)
+    assert (np.count_nonzero(batch.weights[is_empty], axis=1) == 1).all()

@@ -12,20 +12,28 @@ from pokerbeliefs.model.encoding import encode
 from pokerbeliefs.model.network import Learner, new_learner
 from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.stream import read_all
+from pokerbeliefs.model.training.batches import Batch
 from pokerbeliefs.model.training.curriculum import HandCurriculum
+from pokerbeliefs.model.training.gradients import set_gradients
 from pokerbeliefs.model.training.trainer import train
 from pokerbeliefs.probes.fitting import Problem, fit_probes
 from pokerbeliefs.studies.patching.run import patch_hands
 from pokerbeliefs.studies.patching.settings import PatchingSettings
 
+pytestmark = pytest.mark.usefixtures("in_float32")
+
 SHAPE = {"layers": 1, "width": 16, "heads": 2, "mlp_width": 16}
+
+
+def _round_everything(monkeypatch):
+    monkeypatch.setattr(devices, "_uses_bfloat16", lambda *_: True)
 
 
 @pytest.fixture
 def in_both_precisions(monkeypatch):
     def run(work):
         exact = work()
-        monkeypatch.setattr(devices, "has_fast_bfloat16", lambda _: True)
+        _round_everything(monkeypatch)
         rounded = work()
         assert not np.array_equal(exact, rounded)
         return exact, rounded
@@ -44,6 +52,28 @@ def test_training_in_bfloat16(in_both_precisions, hands):
     exact, rounded = in_both_precisions(lambda: validation_losses(hands))
     assert rounded == pytest.approx(exact, rel=0.01)
     assert rounded[-1] < rounded[0]
+
+
+@pytest.mark.parametrize("length", [1, 13, 16, 41])
+def test_gradients_in_bfloat16_are_those_of_the_stock_model(monkeypatch, length):
+    learner = new_learner(load_settings(model=SHAPE | {"weight_std": 0.2}).model, 0)
+    tokens = torch.randint(80, (5, length + 1), generator=torch.Generator().manual_seed(0))
+    stock = learner.folded()
+    stock(tokens, labels=tokens).loss.backward()
+    _round_everything(monkeypatch)
+    weights = np.full((5, length), 1 / length, np.float32)
+    set_gradients(learner, [Batch(tokens[:, :-1].numpy(), tokens[:, 1:].numpy(), weights)], map)
+    ours, theirs = (
+        torch.cat([p.grad.flatten() for p in gpt2.parameters()]) for gpt2 in (learner.gpt2, stock)
+    )
+    assert 0 < (ours - theirs).norm() < 0.1 * theirs.norm()
+
+
+def test_a_cpu_rounds_only_while_it_trains(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
+    for training, dtype in {True: torch.bfloat16, False: torch.float32}.items():
+        with devices.mixed_precision(torch.device("cpu"), training=training):
+            assert (torch.eye(2) @ torch.eye(2)).dtype == dtype
 
 
 @pytest.mark.slow
@@ -122,5 +152,5 @@ def test_patching_is_the_same_whatever_precision_activations_are_read_in(
         ]
 
     exact = closed()
-    monkeypatch.setattr(devices, "has_fast_bfloat16", lambda _: True)
+    _round_everything(monkeypatch)
     assert closed() == exact

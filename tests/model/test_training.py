@@ -76,6 +76,7 @@ def test_muon_steps_as_torchs_does():
         assert (our - their).norm() < 0.03 * (their - before).norm()
 
 
+@pytest.mark.usefixtures("in_float32")
 def test_accumulated_gradients_are_those_of_transformers_own_loss_on_one_batch():
     learner = new_learner(recipe({"card_parts": False}).model, 0)
     tokens = np.random.default_rng(0).integers(5, 80, (6, 11))

@@ -27,10 +27,12 @@ def choose_devices(name: str, gpus: Sequence[int], processes: int = 1) -> list[t
     return [torch.device("cuda", gpu) for gpu in gpus[:processes]]
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 on a GPU that has it; float32 elsewhere."""
-    return torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device))
+def mixed_precision(device: torch.device, *, training: bool = False) -> torch.autocast:
+    """bfloat16 where it is fast. A CPU uses it only to train, so that its scores stay exact."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=_uses_bfloat16(device, training))
 
 
-def has_fast_bfloat16(device: torch.device) -> bool:
+def _uses_bfloat16(device: torch.device, training: bool) -> bool:
+    if device.type == "cpu":
+        return training and torch.cpu.get_capabilities().get("avx512_bf16", False)
     return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)

@@ -84,10 +84,10 @@ def hole_positions(seats: Array) -> Array:
 def with_gaps(sequences: Sequences, starts: Array, stops: Array, answered: bool) -> Sequences:
     """Put `<GAP>` in place of each span and end with `<ANS>`; if `answered`, the span follows.
 
-    An answer ends with `<EOS>`. A sequence whose span is empty stays as it is.
+    An answer ends with `<EOS>`. A sequence whose span stops before it starts stays as it is.
     """
     growth = _GAP_OVERHEAD if answered else _GAP_OVERHEAD - 1 - (stops - starts)
-    offsets = offsets_of(sequences.lengths + (stops > starts) * growth)
+    offsets = offsets_of(sequences.lengths + (stops >= starts) * growth)
     tokens = _move_spans(sequences.tokens, sequences.offsets, starts, stops, offsets, answered)
     return Sequences(tokens, offsets)
 
@@ -165,7 +165,7 @@ def _move_spans(
         old = tokens[offsets[row] : offsets[row + 1]]
         new = moved[new_offsets[row] : new_offsets[row + 1]]
         start, stop = starts[row], stops[row]
-        if stop <= start:
+        if stop < start:
             new[:] = old
             continue
         question_end = len(old) - (stop - start) + 1

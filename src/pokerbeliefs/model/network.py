@@ -7,10 +7,14 @@ from torch import Tensor, nn
 from transformers import GPT2Config, GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.model.attention import TRAINING_ATTENTION
 from pokerbeliefs.model.pretrained import check_pretrained
 from pokerbeliefs.model.settings import ModelSettings
 from pokerbeliefs.model.storage import is_ours, load_model, load_weights
 from pokerbeliefs.model.vocabulary import BOS, EOS, PAD, TOKENS, card_parts
+
+_LENGTH_STEP = 8
+"""In bfloat16 a CPU compiles a matrix product for each shape, so lengths are rounded up."""
 
 
 class Learner(nn.Module):
@@ -42,15 +46,18 @@ class Learner(nn.Module):
         body = self.gpt2.transformer
         embedded = nn.functional.embedding(tokens, self.embeddings())
         stream = body.drop(embedded + body.wpe.weight[: tokens.shape[1]])
+        if torch.is_autocast_enabled("cpu"):
+            stream = nn.functional.pad(stream, (0, 0, 0, -tokens.shape[1] % _LENGTH_STEP))
         for block in body.h:
             stream = block(stream)
-        return self.gpt2.lm_head(body.ln_f(stream))
+        return self.gpt2.lm_head(body.ln_f(stream))[:, : tokens.shape[1]]
 
     @torch.no_grad()
     def folded(self) -> GPT2LMHeadModel:
         """A plain GPT-2 that computes the same."""
         gpt2 = copy.deepcopy(self.gpt2)
         gpt2.transformer.wte.weight.copy_(self.embeddings())
+        gpt2.config._attn_implementation = "sdpa"
         return gpt2.eval()
 
 
@@ -89,9 +96,8 @@ def _random_learner(config: GPT2Config) -> Learner:
     start = getattr(config, "pokerbeliefs_start", {})
     settings = start.get("settings", {})
     torch.manual_seed(start.get("seed", 0))
-    # Only this kind of attention is causal without a mask.
-    config._attn_implementation = "sdpa"
     gpt2 = GPT2LMHeadModel(config)
+    gpt2.config._attn_implementation = TRAINING_ATTENTION
     if spread := settings.get("embedding_std"):
         nn.init.normal_(gpt2.transformer.wte.weight, std=spread)
         nn.init.normal_(gpt2.transformer.wpe.weight, std=spread)

@@ -45,6 +45,7 @@ class ExampleSettings(Section):
     seat_view_share: tuple[Share, Share]
     infill_share: Share
     infill_words: Count
+    empty_gap_share: Share
     loss_weights: LossWeights
     batch_size: Count
     accumulation: Count

@@ -34,7 +34,9 @@ def make_batch(
     hands = in_view(hands, seats)
     if infill.any():
         starts, stops = _random_spans(rows, settings.infill_words, generator)
-        stops[~infill] = 0
+        is_empty = generator.random(len(hands)) < settings.empty_gap_share
+        starts[is_empty] = stops[is_empty] = hands.lengths[is_empty] - 1
+        stops[~infill] = -1
         hands = with_gaps(hands, starts, stops, answered=True)
     rows = hands.padded()
     weights = loss_weights(rows, settings.loss_weights)

@@ -38,7 +38,7 @@ def sequence_losses(network: nn.Module, batch: Batch) -> Tensor:
     """Each sequence's weighted sum of log losses, where `network` maps token ids to logits."""
     device = next(network.parameters()).device
     inputs, targets, weights = (torch.as_tensor(part, device=device).contiguous() for part in batch)
-    with mixed_precision(device):
+    with mixed_precision(device, training=network.training):
         logits = network(inputs)
     losses = nn.functional.cross_entropy(
         logits.flatten(0, 1).float(), targets.flatten(), reduction="none"

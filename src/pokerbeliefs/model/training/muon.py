@@ -1,7 +1,7 @@
 """Muon: momentum whose every update is made nearly orthogonal.
 
-`torch.optim.Muon` orthogonalises in bfloat16, which most CPUs emulate slowly, one matrix at a
-time. This is the same step, in float32 on a CPU, on all matrices of one shape at once.
+`torch.optim.Muon` orthogonalises one matrix at a time, and always in bfloat16, which many CPUs
+emulate slowly. This is the same step on all matrices of one shape, in float32 on those CPUs.
 """
 
 from collections import defaultdict
@@ -48,7 +48,7 @@ class Muon(torch.optim.Optimizer):
             gradients = torch.stack([matrix.grad for matrix in matrices])
             momentum = self.state[matrices[0]].setdefault("momentum", torch.zeros_like(gradients))
             momentum.lerp_(gradients, 1 - _MOMENTUM)
-            with mixed_precision(gradients.device):
+            with mixed_precision(gradients.device, training=True):
                 updates = orthogonalise(gradients.lerp(momentum, _MOMENTUM))
             scale = _ADAMW_RMS * max(matrices[0].shape) ** 0.5
             for matrix, update in zip(matrices, updates, strict=True):

@@ -87,7 +87,7 @@ def token_losses(
     sequences = sequences[np.argsort(sequences.lengths, kind="stable")]
     if not len(sequences):
         return
-    learner, bootstrap = Learner(model), Bootstrap(np.arange(len(sequences)))
+    learner, bootstrap = Learner(model).eval(), Bootstrap(np.arange(len(sequences)))
     for (view, seat_share), (objective, infill_share) in product(
         _VIEWS.items(), _OBJECTIVES.items()
     ):

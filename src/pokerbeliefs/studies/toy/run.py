@@ -11,6 +11,7 @@ from transformers import GPT2Config, GPT2LMHeadModel
 from pokerbeliefs.core.arrays import offsets_of
 from pokerbeliefs.core.metrics import MetricRow
 from pokerbeliefs.core.random import seed_sequence
+from pokerbeliefs.model.attention import TRAINING_ATTENTION
 from pokerbeliefs.model.network import Learner
 from pokerbeliefs.model.sequences import Sequences
 from pokerbeliefs.model.training.batches import Batch
@@ -70,6 +71,7 @@ def _config(process: Process, settings: ToySettings) -> GPT2Config:
         n_embd=settings.width,
         n_head=settings.heads,
         activation_function="relu",
+        attn_implementation=TRAINING_ATTENTION,
         tie_word_embeddings=False,
         bos_token_id=None,
         eos_token_id=None,

@@ -1,0 +1,32 @@
+"""Causal attention for training on a CPU in bfloat16, where torch's fused kernel is slow."""
+
+import math
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AttentionInterface
+from transformers.integrations.sdpa_attention import sdpa_attention_forward
+
+TRAINING_ATTENTION = "pokerbeliefs_training"
+
+_VECTOR_WIDTH = 16
+"""A softmax in bfloat16 is several times slower on rows that are not a multiple of this."""
+
+
+def _attend(
+    module: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: None, **options: Any
+) -> tuple[Tensor, None]:
+    """From (batch, heads, length, head width) to (batch, length, heads, head width)."""
+    if query.device.type != "cpu" or query.dtype != torch.bfloat16:
+        return sdpa_attention_forward(module, query, key, value, mask, **options)
+    length = query.shape[2]
+    padding = -length % _VECTOR_WIDTH
+    keys, values = (nn.functional.pad(x, (0, 0, 0, padding)).flatten(0, 1) for x in (key, value))
+    future = query.new_full((length, length + padding), -math.inf).triu(1)
+    scores = torch.baddbmm(future, query.flatten(0, 1), keys.mT, alpha=options["scaling"])
+    weights = nn.functional.dropout(scores.softmax(dim=-1), options["dropout"])
+    return (weights @ values).view(query.shape).transpose(1, 2), None
+
+
+AttentionInterface.register(TRAINING_ATTENTION, _attend)
