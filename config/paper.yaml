@@ -1,5 +1,5 @@
 # The recipe of "Emergent World Beliefs". It needs a GPU.
-# Where the paper is silent, the values are GPT-2's and AdamW's own, at a constant rate.
+# Where the paper is silent, the values are those of its authors' code.
 
 studies: # These need a model that has seen a seat's view, and predicts the next token.
   { beliefs: false, steering: false, erasure: false, patching: false, lens: false, autoencoder: false }
@@ -22,6 +22,7 @@ model:
 examples:
   seat_view_share: [0, 0]
   infill_share: 1
+  empty_gap_share: 0.5
   loss_weights: { action: 1, size: 1, dealt_card: 1, other: 1 }
   batch_size: 64
   accumulation: 2
@@ -36,8 +37,9 @@ training:
   betas: [0.9, 0.95]
   epsilon: 1e-8
   weight_decay: 0.01
-  warmup_share: 0
-  decay_share: 0
+  clip_norm: 1
+  warmup_share: 0.00032 # 100 of the 311,700 steps.
+  decay_share: 0.99968 # All the others.
   checkpoint_every: 5000
   validate_every: null
   patience: 3
