@@ -4,8 +4,11 @@ name: null # Results go to results/<name>/. null: the overlay's file name, or "d
 
 studies:
   poker: true # Simulate, train, evaluate, probe and map.
+  authors: true # The paper's three probes, as its authors' code does them.
   beliefs: true # Compare the poker model with the Bayesian observer.
+  next_move: true # Ask if the stream holds more than its next prediction. It needs beliefs.
   steering: true # Push equity or a range to another value, and see if the action follows.
+  interchange: true # Swap them between two hands, in a learned subspace.
   erasure: true # Remove them with LEACE.
   patching: true # Swap the stream between hands that differ in one token.
   lens: true # The logit lens and the tuned lens.
@@ -45,7 +48,7 @@ hands: # Each purpose has a series of simulated hands of its own.
   fit: 200000 # To fit probes and baselines. Many are needed to meet the rare ranks.
   validation: 40000 # To choose layers, and to stop fitting.
   test: 100000 # To score. Nothing is fitted or chosen on these.
-  maps: 2000 # For PCA, t-SNE and UMAP.
+  maps: 100000 # For PCA, t-SNE and UMAP.
 
 real_hands: {} # A name for each set of PHH files or folders, as in {pluribus: data/pluribus}.
 train_on: simulated # Or a name from real_hands. Probes are fitted on simulated hands either way.
@@ -125,28 +128,60 @@ probes:
   fitting:
     seed: 0
     hidden_width: 128
+    hidden_layers: 1
     batch_size: 256 # Of the MLP.
     # Each layer keeps the step, and the weight decay, that did best on validation rows.
     linear: { steps: 100 } # The most L-BFGS steps for classes. Numbers are solved exactly.
     mlp: { steps: 700, learning_rate: 0.02, weight_decays: [0.01, 1.0] }
 
+authors:
+  seed: 0
+  rollouts: 1000
+  rows: # The most of each split.
+    hand_rank_4: { fit: 10000, validation: 2000, test: 5000 }
+    action: { fit: 10000, validation: 2000, test: 10000 }
+    equity: { fit: 4000, validation: 600, test: 2000 }
+  wide_layers: 1 # How many layers of the random GPT-2 of width 768 are run.
+  fitting: # As under probes.
+    seed: 0
+    hidden_width: 256
+    hidden_layers: 2 # For rank. Their other MLPs have one.
+    batch_size: 256
+    linear: { steps: 100 }
+    mlp: { steps: 700, learning_rate: 0.005, weight_decays: [0.01, 3.0] }
+
 maps:
   seed: 0
-  site: paper # paper or decision. Points are coloured by hand rank.
+  site: authors # authors, paper or decision. Points are coloured by hand rank.
   methods: [pca, tsne, umap]
   layers: null # A list, in which 0 is the embedding. null: the first, the middle and the last.
-  sizes: [1500] # Points a map, as far as hands.maps gives them: about four a hand.
+  sizes: [3000] # Points a map, as far as hands.maps gives them: at `authors`, one in 20 hands.
 
 beliefs:
   seed: 0
-  hands: { fit: 4000, validation: 1000, test: 4000 } # The most of each split to watch.
+  hands: { fit: 4000, validation: 1000, test: 8000 } # The most of each split to watch.
   shard_size: 4000
   rollouts: 500 # For each label of equity_vs_ranges.
   targets: [range_strength, range_log_odds, range_classes, range_169, style, equity_vs_ranges]
-  # The rival at predicting opponents: an MLP on the public history, with as many hands as the model.
+  # Pairs that differ only in the evidence on one player, and the fresh hands searched for them.
+  matched_histories: { seed: 0, hands: 30000, pairs: 2000 }
+  # A rival at predicting actions: an MLP on the public history, with as many hands as the model.
   history_network: { width: 256, batch_size: 512, learning_rate: 0.003 }
 
-edits: # The cases for steering and erasure.
+next_move:
+  seed: 0
+  rollouts: 1000 # For each equity label.
+  rows: { fit: 24000, validation: 5000, test: 40000 } # The most for each conditional probe.
+  pairs: { fit: 3000, validation: 500, test: 2000 } # Decisions with one best move and two futures.
+  fitting: # As under probes.
+    seed: 0
+    hidden_width: 128
+    hidden_layers: 2
+    batch_size: 256
+    linear: { steps: 100 }
+    mlp: { steps: 2000, learning_rate: 0.01, weight_decays: [0.1, 1.0] }
+
+edits: # The cases for steering, interchange and erasure.
   seed: 0
   targets: [equity_preflop, equity_postflop, range_strength] # The last needs studies.beliefs.
   rows: { fit: 8000, validation: 1000, test: 3000 } # Decisions for each target.
@@ -156,6 +191,13 @@ steering:
   doses: [0.25, 0.5, 1, 1.5, 2, 3] # At 1, the probe's reading moves as far as the truth does.
   tilt: 4 # The most that a range's log-odds shift between the worst holding and the best.
   followed_rows: 1000 # Test cases whose hands are read to the end, for side effects.
+
+interchange: # Of equity_postflop and range_strength, if they are among edits.targets.
+  seed: 0
+  ranks: [1, 4, 16] # A subspace of each is learned at each layer.
+  steps: 250
+  batch_size: 32
+  learning_rate: 0.05
 
 patching:
   seed: 0

@@ -1,7 +1,15 @@
 # Two players, where the Bayesian observer is exact. Probes are kept to the headline ones.
 
 studies:
-  { steering: false, erasure: false, patching: false, lens: false, autoencoder: false, circuits: false }
+  authors: false
+  next_move: false
+  steering: false
+  interchange: false
+  erasure: false
+  patching: false
+  lens: false
+  autoencoder: false
+  circuits: false
 game: { players: 2 }
 hands: { model: 300000, fit: 60000, validation: 20000, test: 20000 }
 examples: { batch_size: 32, accumulation: 2 }

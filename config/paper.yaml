@@ -2,9 +2,15 @@
 # Where the paper is silent, the values are those of its authors' code.
 
 studies: # These need a model that has seen a seat's view, and predicts the next token.
-  { beliefs: false, steering: false, erasure: false, patching: false, lens: false, autoencoder: false }
+  beliefs: false
+  steering: false
+  interchange: false
+  erasure: false
+  patching: false
+  lens: false
+  autoencoder: false
 
-hands: { model: 2.1e6, maps: 2e5 }
+hands: { model: 2.1e6, maps: 6e5 }
 
 model:
   pretrained: openai-community/gpt2
@@ -52,6 +58,8 @@ probes:
     linear: { steps: 300 }
     mlp: { steps: 8000, learning_rate: 0.002 }
 
+authors: { wide_layers: 12 }
+
 maps:
   layers: [0, 1, 2, 3]
-  sizes: [1e5, 2e5, 4.3e5]
+  sizes: [6500, 13000, 28000] # What their 100,000 to 430,000 hands leave, once balanced.

@@ -77,6 +77,28 @@ def watched(hands, settings, population):
 
 
 @pytest.fixture(scope="session")
+def matched(settings):
+    from pokerbeliefs.probes.matched_histories import match_histories
+    from pokerbeliefs.probes.settings import MatchSettings
+
+    return match_histories(settings.game, MatchSettings(seed=0, hands=4000, pairs=150), 192)
+
+
+@pytest.fixture(scope="session")
+def cases(betting, hands, settings):
+    """For edits of equity after the flop."""
+    from pokerbeliefs.hands.baselines import predict_actions
+    from pokerbeliefs.probes.cases import card_cases
+    from pokerbeliefs.probes.settings import SplitSizes
+    from pokerbeliefs.probes.targets import TARGETS
+
+    blind = predict_actions("present_state", hands[:500], hands[500:600], [hands[600:750]])
+    rows = SplitSizes(fit=1500, validation=150, test=300)
+    sizes = settings.edits.model_copy(update={"rows": rows, "rollouts": 300})
+    return card_cases(betting, blind, TARGETS["equity_postflop"], sizes)
+
+
+@pytest.fixture(scope="session")
 def untrained(reference):
     from pokerbeliefs.model.network import untrained_twin
 

@@ -157,6 +157,30 @@ def explain(
     typer.echo(f"Written to {out}")
 
 
+@app.command()
+def compare(
+    results: Annotated[
+        list[Path], typer.Argument(help="Results folders. A sweep may stand alone.")
+    ],
+    out: Annotated[Path | None, typer.Option(help="A .csv or .tex file.")] = None,
+    force: Force = False,
+) -> None:
+    """Say which recipe is better, allowing for the test hands and the seeds."""
+    if out:
+        _check_out(out, force, ".csv", ".tex")
+    from pokerbeliefs.core.files import replacing
+    from pokerbeliefs.report.comparison import compare as compare_recipes
+    from pokerbeliefs.report.comparison import read_recipes
+    from pokerbeliefs.report.comparison_formats import as_csv, as_latex, as_text
+
+    comparison = compare_recipes(read_recipes(results))
+    typer.echo(as_text(comparison))
+    if out:
+        with replacing(out) as draft:
+            form = as_csv if out.suffix == ".csv" else as_latex
+            draft.write_text(form(comparison), encoding="utf-8", newline="")
+
+
 def _split_option(option: str) -> list[str]:
     return option.split("=", 1) if option.startswith(("--profile=", "--configfile=")) else [option]
 

@@ -1,4 +1,4 @@
-studies: { beliefs: false, steering: false, erasure: false, patching: false, lens: false, autoencoder: false }
+studies: { authors: false, beliefs: false, next_move: false, steering: false, interchange: false, erasure: false, patching: false, lens: false, autoencoder: false }
 real_hands: { pluribus: pluribus }
 train_on: pluribus
 examples: { epochs: 2 }

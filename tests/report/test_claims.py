@@ -1,5 +1,5 @@
 from importlib import import_module
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import pytest
@@ -84,11 +84,9 @@ def test_more_seeds_narrow_the_interval_down_to_what_the_test_hands_allow():
     assert reach(1) > reach(2) > reach(10) > 0.01
 
 
-@pytest.mark.parametrize(("ours", "reached"), [(0.9, False), (0.92, True)])
-def test_the_papers_figure_is_reached_if_our_interval_reaches_it(ours, reached):
-    assert (
-        next(judge_claims(rank_scores([(0.1, 0.01)], ours), "main", RANK)).reaches_paper == reached
-    )
+def test_each_seed_also_has_a_verdict_of_its_own():
+    claim, _ = judge_claims(rank_scores([(0.1, 0.01), (0.1, 0.01), (0.0, 0.01)]), "main", RANK)
+    assert claim.verdicts_by_seed == ["shown", "shown", "no difference"]
 
 
 def test_an_edit_that_only_does_less_harm_than_its_rivals_is_not_shown():
@@ -123,7 +121,8 @@ def test_every_figure_can_be_drawn_and_every_control_has_a_label_of_its_own():
     labels = {name: label for name, (label, _) in catalogue().features.items()}
     assert len(set(labels.values())) == len(labels)
     for claim in catalogue().claims:
-        assert {*claim.get("controls", ()), claim.get("zero", "trained")} <= set(labels)
+        controls = chain(claim.get("controls", ()), *claim.get("more_controls", {}).values())
+        assert {*controls, claim.get("zero", "trained")} <= set(labels)
 
 
 @pytest.mark.parametrize("width", [1366, 375])

@@ -1,5 +1,3 @@
-from itertools import product
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -21,7 +19,7 @@ from pokerbeliefs.probes.targets import TARGETS
 from pokerbeliefs.studies.beliefs import history_network
 from pokerbeliefs.studies.beliefs.additivity import measure_additivity
 from pokerbeliefs.studies.beliefs.behaviour import compare_behaviour
-from pokerbeliefs.studies.beliefs.run import decode_beliefs, extract_around_actions
+from pokerbeliefs.studies.beliefs.run import decode_beliefs, extract_observed
 from pokerbeliefs.studies.toy.processes import PROCESSES
 
 
@@ -29,25 +27,22 @@ from pokerbeliefs.studies.toy.processes import PROCESSES
 def bayesian(watched):
     """The stream of a model that holds the observer's beliefs, and of one that holds noise."""
     beliefs = watched.summaries
-    chances = np.concatenate([beliefs.classes, beliefs.classes_after])
-    held = np.column_stack([chances, np.log(chances + 1e-9), np.tile(beliefs.strength, 2)])
-    held[np.tile(watched.at_own_turn, 2)] = 0
+    held = np.column_stack([beliefs.classes, np.log(beliefs.classes + 1e-9), beliefs.strength])
+    held[watched.at_own_turn] = 0
     noise = np.random.default_rng(0).normal(size=held.shape)
     next_token = np.zeros((len(held), 80))
-    next_token[:, FIRST_ACTION : FIRST_ACTION + 3] = np.tile(np.log(beliefs.kinds + 1e-9), (2, 1))
+    next_token[:, FIRST_ACTION : FIRST_ACTION + 3] = np.log(beliefs.kinds + 1e-9)
     return StoredStream({"trained": [noise, held], "untrained": [noise, noise]}, next_token)
 
 
-def test_stored_rows_are_the_viewers_stream_before_and_after_each_action(
+def test_stored_rows_are_the_viewers_stream_before_each_action(
     watched, reference, untrained, tmp_path
 ):
-    extract_around_actions(rows := watched[:900], reference, untrained, tmp_path)
+    extract_observed(rows := watched[:900], reference, untrained, tmp_path)
     stored, some = open_stream(tmp_path).layers, np.arange(0, 900, 37)
-    for (name, model), after in product(
-        {"trained": reference, "untrained": untrained}.items(), (False, True)
-    ):
-        direct = activations(model, ReadPoints.at_ends(rows[some].inputs(after)))
-        assert np.allclose(stored[name][-1][some + after * 900], direct[-1], atol=1e-3)
+    for name, model in {"trained": reference, "untrained": untrained}.items():
+        direct = activations(model, ReadPoints.at_ends(rows[some].inputs()))
+        assert np.allclose(stored[name][-1][some], direct[-1], atol=1e-3)
 
 
 def test_summaries_of_other_hands_are_refused(watched, hands):
@@ -91,23 +86,32 @@ def test_a_bayesian_model_decodes_and_noise_does_not(watched, bayesian, settings
     assert first["value"]["beliefs"] > first["value"]["street_and_seat"] + 0.3
 
 
-def test_a_bayesian_model_adds_log_likelihood_ratios(watched, bayesian, settings):
-    rows, _ = measure_additivity(watched, bayesian, settings.probes.fitting)
-    score = pd.DataFrame(rows).set_index(["features", "variant", "metric"])["value"]
-    for variant, metric in product(("raw", "residual"), ("slope", "r2")):
-        assert score["trained", variant, metric] == pytest.approx(1, abs=0.05)
-        assert score["untrained", variant, metric] == pytest.approx(0, abs=0.05)
-    assert score["placebo", "residual", "slope_gain"] > 0.5 < score["placebo", "raw", "slope"]
+def additivity(hold, watched, matched, settings):
+    """Of a model whose stream is a function of the rows, beside one that holds noise."""
+    sides, generator = (watched, matched.first, matched.second), np.random.default_rng(0)
+    streams = {
+        "trained": [[hold(rows)] for rows in sides],
+        "untrained": [[generator.normal(size=(len(rows), 4))] for rows in sides],
+    }
+    rows, _ = measure_additivity(watched, matched, streams, settings.probes.fitting)
+    return pd.DataFrame(rows).set_index(["metric", "features"]).sort_index()
 
 
-def test_a_model_that_has_no_history_does_not_beat_the_placebo(watched, settings):
-    decisions = watched.decisions
-    action = np.eye(9)[decisions["kind"] + decisions["size_bin"].clip(0)]
-    held = np.hstack([np.tile(present_state(decisions), (2, 1)), np.vstack([0 * action, action])])
-    stream = StoredStream({"trained": [held], "untrained": [held[::-1]]}, held)
-    rows, _ = measure_additivity(watched, stream, settings.probes.fitting)
-    gain = select(pd.DataFrame(rows), features="placebo", variant="residual", metric="slope_gain")
-    assert gain["value"].item() < 0.1
+def test_additivity_says_yes_to_a_bayesian_model(watched, matched, settings):
+    def hold(rows):
+        return np.log(rows.posterior(settings.beliefs).classes + 1e-9)
+
+    score = additivity(hold, watched, matched, settings)
+    for metric in ("slope", "r2"):
+        assert score["value"][metric, "trained"] == pytest.approx(1, abs=0.02)
+        assert score["value"][metric, "untrained"] == pytest.approx(0, abs=0.05)
+    assert (score["low"]["slope_gain"] > 0.1).all()
+
+
+def test_additivity_says_no_to_a_model_that_has_no_history(watched, matched, settings):
+    score = additivity(lambda rows: present_state(rows.decisions), watched, matched, settings)
+    assert score["value"]["slope", "trained"] == pytest.approx(0, abs=1e-6)
+    assert score["high"]["slope_gain", "history_features"] < 0
 
 
 def test_the_history_network_learns_from_its_hands_and_is_cached(

@@ -1,3 +1,4 @@
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -11,31 +12,31 @@ from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.beliefs.tilting import tilted_beliefs
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.metrics import metrics_table, select
-from pokerbeliefs.hands.baselines import predict_actions
 from pokerbeliefs.interpret.erasure import erased, fit_eraser, random_concepts
+from pokerbeliefs.interpret.output_edits import fit_output_edit
+from pokerbeliefs.model.editing import edit_ends
 from pokerbeliefs.model.network import new_learner
 from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.stream import activations, next_token_log_probabilities
 from pokerbeliefs.model.vocabulary import BETTING, to_text
 from pokerbeliefs.poker.cards import format_cards
-from pokerbeliefs.probes.cases import card_cases, cases_of, range_cases, with_other_holes
-from pokerbeliefs.probes.settings import SplitSizes
+from pokerbeliefs.probes.cases import Counterfactual, cases_of, range_cases, with_other_holes
 from pokerbeliefs.probes.targets import TARGETS
 from pokerbeliefs.studies.erasure.run import erase
 from pokerbeliefs.studies.patching.run import patch_hands
 from pokerbeliefs.studies.patching.settings import PatchingSettings
 from pokerbeliefs.studies.steering.directions import concept_directions
-from pokerbeliefs.studies.steering.output_rivals import fit_output_edit
 from pokerbeliefs.studies.steering.run import steer
 from pokerbeliefs.studies.steering.side_effects import side_effects
 
 
-@pytest.fixture(scope="module")
-def cases(betting, hands, settings):
-    blind = predict_actions("present_state", hands[:500], hands[500:600], [hands[600:750]])
-    rows = SplitSizes(fit=1500, validation=150, test=300)
-    sizes = settings.edits.model_copy(update={"rows": rows, "rollouts": 300})
-    return card_cases(betting, blind, TARGETS["equity_postflop"], sizes)
+def only_betting(model):
+    """A copy that predicts nothing but the three actions, at their old odds."""
+    rules_out = torch.full((80,), -100.0)
+    rules_out[BETTING] = 0
+    model = deepcopy(model)
+    model.lm_head.bias = torch.nn.Parameter(rules_out)
+    return model
 
 
 def test_other_holes_are_two_cards_a_player_that_never_reach_the_board(betting):
@@ -163,13 +164,45 @@ def test_steering_moves_the_reference_model_and_not_an_untrained_one(
     assert untrained["kl_closed_gain", "output_bias"] < 0
 
 
+def test_steering_says_yes_to_a_planted_direction_and_no_to_a_placebo(model, cases, settings):
+    """The planted ideal is the model's own answer to a push. The placebo's needs no stream."""
+    inputs, generator = cases.rows.inputs(), np.random.default_rng(0)
+    stream = activations(model, ReadPoints.at_ends(inputs))[1]
+    reading = stream @ generator.standard_normal(32)
+    reading, changes = (
+        (reading - reading.mean()) / reading.std(),
+        generator.normal(0, 2, len(stream)),
+    )
+    shifts = torch.tensor(np.outer(changes, reading @ stream / len(stream)), dtype=torch.float32)
+    before, pushed = edit_ends(model, inputs, [(1, lambda h, batch: h + shifts[batch])], BETTING)
+
+    def gains(concept, ideal):
+        def counterfactual(which, _tilt):
+            return Counterfactual((concept + changes)[which], ideal[which], None)
+
+        planted = replace(
+            cases,
+            concept=concept,
+            public=np.zeros((len(concept), 1)),
+            ideal=softmax(before, axis=1),
+            counterfactual=counterfactual,
+        )
+        doses = settings.steering.model_copy(update={"doses": [1], "followed_rows": 10})
+        rows = metrics_table(steer(only_betting(model), planted, doses, settings.probes.fitting)[0])
+        return select(rows, metric="kl_closed_gain").set_index("features")
+
+    assert (gains(reading, softmax(pushed, axis=1))["low"][["output_bias", "random"]] > 0.05).all()
+    biased = softmax(before + changes[:, None] * [-1, 0, 1], axis=1)
+    assert gains(generator.normal(size=len(stream)), biased)["high"]["output_bias"] < 0
+
+
 def test_a_planted_temperature_and_bias_are_found():
     generator = np.random.default_rng(0)
     logs, change = (
         log_softmax(generator.normal(size=(500, 3)), axis=1),
-        generator.normal(0, 0.01, 500),
+        generator.normal(0, 0.01, (500, 1)),
     )
-    ideal = softmax(0.5 * logs + change[:, None] * [-100, 0, 100], axis=1)
+    ideal = softmax(0.5 * logs + change * [-100, 0, 100], axis=1)
     edit = fit_output_edit(logs, change, ideal)
     assert np.exp(edit(logs, change)) == pytest.approx(ideal, abs=1e-3)
     assert not fit_output_edit(logs, 0 * change, ideal).bias.any()

@@ -31,11 +31,12 @@ def betting(hands):
 
 def test_losses_and_the_gap_of_a_model_with_known_odds(model, hands, settings):
     blind = predict_actions("public_history", hands[1000:2500], hands[2500:], [hands[:300]])
+    baselines = {"public_history": blind, "history_network": np.full_like(blind, -np.log(3))}
     fixed = model_with_fixed_odds(model, {"f": 0.25, "cc": 0.25, "cbr": 0.25, "db": 0.25})
     rows = select(
         pd.DataFrame(
             evaluate(
-                fixed, betting_rows({"test": hands[:300]}, 192, settings.game.agents), blind, 10
+                fixed, betting_rows({"test": hands[:300]}, 192, settings.game.agents), baselines, 10
             )
         ),
         variant="all",
@@ -50,6 +51,8 @@ def test_losses_and_the_gap_of_a_model_with_known_odds(model, hands, settings):
     )
     closed = (loss["public_history"] - np.log(4)) / (loss["public_history"] - loss["floor"])
     assert select(rows, metric="card_gap_closed")["value"].item() == pytest.approx(closed, 1e-5)
+    gain = select(rows, metric="card_gap_gain", features="history_network")["value"].item()
+    assert gain == pytest.approx(np.log(3 / 4) / (loss["public_history"] - loss["floor"]), 1e-5)
 
 
 def test_token_losses_are_the_weighted_log_losses_of_each_view(model, settings):

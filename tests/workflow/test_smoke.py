@@ -64,6 +64,10 @@ def test_every_probe_score_stands_beside_its_controls(finished):
             (dataset, "decision", t): at_decisions
             for t in ("hand_rank_4", "action", "equity_postflop")
         }
+    expected |= {
+        ("simulated", "authors", t): usual | {"untrained_wide"}
+        for t in ("hand_rank_4", "action", "equity")
+    }
     expected |= {(toy, "", "belief"): usual for toy in ("two_coins", "mess3")}
     experiments = probes.fillna({"site": ""}).groupby(["dataset", "site", "target"])
     assert experiments["features"].agg(set).to_dict() == expected
@@ -74,6 +78,11 @@ def test_every_probe_score_stands_beside_its_controls(finished):
     ("analysis", "controls"),
     [
         ("steering", {"random", "wrong_layer", "projected", "temperature", "output_bias"}),
+        ("interchange", {"random_subspace", "untrained", "output_bias", "output_mix"}),
+        ("conditional", {"next_move", "next_move_trees", "placebo_stream", "untrained"}),
+        ("matched_futures", {"untrained", "tokens", "model_output"}),
+        ("belief_additivity", {"untrained", "placebo", "history_features"}),
+        ("map_tsne", {"untrained", "untrained_wide", "shuffled"}),
         ("erasure", {"random", "public_part"}),
         ("patching", {"third_hand"}),
         ("circuits", {"random_heads", "best_random_heads"}),
@@ -88,11 +97,22 @@ def test_edits_lenses_and_latents_stand_beside_their_controls(finished, analysis
 def test_swept_numbers_have_columns(finished):
     metrics = finished.metrics()
     assert set(select(metrics, analysis="steering_doses")["dose"]) == {0.5, 1}
-    assert set(select(metrics, analysis="probes", target="action")["percentile"]) == {30, 40}
+    assert set(
+        select(metrics, analysis="probes", site="decision", target="action")["percentile"]
+    ) == {30, 40}
 
 
 def test_each_study_can_be_turned_off(empty_lab):
-    studies = ["steering", "erasure", "patching", "lens", "autoencoder", "circuits"]
+    studies = [
+        "next_move",
+        "steering",
+        "interchange",
+        "erasure",
+        "patching",
+        "lens",
+        "autoencoder",
+        "circuits",
+    ]
     for off in (studies[::2], studies[1::2]):
         jobs = empty_lab.stale(studies=dict.fromkeys(off, False))
         on = [study for study in studies if study not in off]
@@ -105,6 +125,13 @@ def test_the_report_works_offline_and_links_to_a_hand(finished, visit):
     ours = select(finished.metrics(), metric="card_gap_closed", variant="all")["value"].item()
     row = page.locator("#claims tr", has_text="uses a player's cards")
     assert row.locator("strong").inner_text() == f"{ours:z.3f}"
+    assert "an MLP on the history with as many hands" in row.inner_text()
+    rank = select(finished.metrics(), analysis="probes", site="authors", target="hand_rank_4")
+    wide = select(rank, features="untrained_wide", probe="linear").set_index("metric")["value"]
+    cells = page.locator("#beside-paper tr", has_text="Hand rank, linear").locator("td")
+    assert cells.nth(1).inner_text() == "0.80"
+    assert cells.last.inner_text().startswith(f"{wide['accuracy']:.3f}")
+    assert cells.last.inner_text().endswith(f"balanced {wide['balanced_accuracy']:.3f}")
     drawn = page.evaluate("[...document.images].filter(image => image.naturalWidth).length")
     assert drawn == len(list((finished.results / "figures").glob("*.png")))
     assert "examples, 41 hands" in page.inner_text("body")

@@ -14,7 +14,10 @@ from pokerbeliefs.model.storage import load_model
 
 pytestmark = pytest.mark.slow
 
-NO_EXTRAS = dict.fromkeys(["toy", "patching", "lens", "autoencoder", "circuits"], False)
+NO_EXTRAS = dict.fromkeys(
+    ["toy", "authors", "next_move", "interchange", "patching", "lens", "autoencoder", "circuits"],
+    False,
+)
 ONE_PROBE = {
     "studies": NO_EXTRAS | dict.fromkeys(["beliefs", "steering", "erasure"], False),
     "probes": {"targets": {"paper": [], "decision": ["equity_postflop"]}},
@@ -120,6 +123,19 @@ def test_the_paper_config_runs_with_only_its_counts_and_batch_cut(tmp_path):
             "targets": {"paper": ["hand_rank_4", "equity"], "decision": ["equity_postflop"]},
             "sets": {"most_rows": {"fit": 12, "validation": 10, "test": 10}},
             "fitting": {"linear": {"steps": 2}, "mlp": {"steps": 2}, "batch_size": 8},
+        },
+        authors={
+            "rows": dict.fromkeys(
+                ["hand_rank_4", "action", "equity"],
+                dict.fromkeys(["fit", "validation", "test"], 10),
+            ),
+            "wide_layers": 1,
+            "fitting": {
+                "hidden_width": 8,
+                "linear": {"steps": 2},
+                "mlp": {"steps": 2},
+                "batch_size": 8,
+            },
         },
         maps={"sizes": [100], "layers": [1], "methods": ["pca"]},
     )

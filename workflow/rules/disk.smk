@@ -20,13 +20,13 @@ def model_bytes(recipe):
 
 
 def disk_bytes():
-    """By part. MetricRow limits and the last epoch are taken to be reached. Real hands are not counted."""
+    """By part. Row limits and the last epoch are taken to be reached. Real hands are not counted."""
     trained_on = settings.hands.model * (settings.trained_model is None)
     others = sum(getattr(settings.hands, purpose) for purpose in (*SPLITS, "maps"))
-    rows = PROBE_ROWS * len(EXPERIMENTS) + WITH_BELIEFS * 2 * DECISIONS_A_HAND * sum(
-        OBSERVED.values()
-    )
+    rows = PROBE_ROWS * len(EXPERIMENTS) + WITH_BELIEFS * DECISIONS_A_HAND * sum(OBSERVED.values())
     activations = sum(stream_bytes(rows, RUNS[run][1].model) for run, _ in SUBJECTS.values())
+    wide = 4 * 768 * (settings.authors.wide_layers + 1)
+    activations += wide * (is_on("authors") * AUTHORS_ROWS + bool(settings.maps.methods) * MAP_ROWS)
     return {
         "hands": BYTES_A_HAND * (trained_on + others) + BYTES_A_HANDS_TOKENS * trained_on,
         "models": sum(model_bytes(recipe) for _, recipe in RUNS.values()),

@@ -20,6 +20,7 @@ rule metrics:
     output:
         table=report(f"{OUT}/metrics.csv", category="Claims", labels={"page": "every number"}),
         summary=f"{OUT}/summary.txt",
+        with_draws=f"{OUT}/metrics.parquet",
     localrule: True
     params:
         swept={
@@ -61,7 +62,7 @@ for figure, tables in FIGURES.items():
 
 rule report_page:
     input:
-        metrics=f"{OUT}/metrics.csv",
+        metrics=rules.metrics.output.with_draws,
         figures=expand(f"{OUT}/figures/{{name}}.png", name=FIGURES),
         pages=HAND_PAGES,
         model=[f"{OUT}/models/{LEAD}/trained"] if settings.studies.poker else [],

@@ -44,13 +44,15 @@ SUMMARY_FILES = {
     for split, count in OBSERVED.items()
 }
 OBSERVED_FILES = split_files(OBSERVED.items()) | SUMMARY_FILES
+MATCHED_PARAMS = {"game": settings.game, "matched": settings.beliefs.matched_histories}
+MATCHED_MB = MB_A_HAND * settings.beliefs.matched_histories.hands
 
 
 def observed_span(wildcards):
     return shard_span(wildcards.shard, OBSERVED[wildcards.purpose], settings.beliefs.shard_size)
 
 
-# The cases of steering and erasure, for `load_cases`.
+# The cases of steering, interchange and erasure, for `load_cases`.
 EDITED = [
     entry
     for entry in settings.edits.targets
@@ -72,8 +74,10 @@ CASE_PARAMS = SCORING | {
 CASE_ROWS = sum(rows for _, rows in settings.edits.rows)
 CASE_MB = model_mb() + 2 * stream_mb(CASE_ROWS) + MB_A_HAND * CASE_ROWS + OBSERVED_ROWS / 400
 CASE_MINUTES = reading_minutes(CASE_ROWS * len(EDITED) * LARGEST.layers)
-if (is_on("steering") or is_on("erasure")) and not LEARNED_THE_POLICY:
-    LEFT_OUT.append("Steering and erasure: they are scored against the agents' policy.")
+if any(map(is_on, ["steering", "interchange", "erasure"])) and not LEARNED_THE_POLICY:
+    LEFT_OUT.append(
+        "Steering, interchange and erasure: they are scored against the agents' policy."
+    )
 
 for study_rules in sorted((PROJECT / "workflow" / "rules" / "studies").glob("*.smk")):
 

@@ -14,9 +14,12 @@ with running(snakemake) as (inputs, output, params):
     datasets = {"simulated": simulated} | {name: (read_hands(file), None) for name, file in real}
     for (name, (hands, agents)), trees in zip(datasets.items(), inputs.public_history, strict=True):
         rows = betting_rows({"test": hands}, params.context, agents)
+        baselines = {"public_history": read_baseline(trees)}
+        if agents and inputs.history_network:
+            baselines["history_network"] = read_baseline(inputs.history_network)
         scores = [
             hands_too_long(rows, params.context),
-            *evaluate(model, rows, read_baseline(trees), sizes.sampled_moves),
+            *evaluate(model, rows, baselines, sizes.sampled_moves),
             *token_losses(model, hands[: sizes.token_loss_hands], params.examples, params.context),
         ]
         metrics += keyed(scores, dataset=name)

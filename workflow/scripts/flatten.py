@@ -2,13 +2,14 @@ from pathlib import Path
 
 from job import running
 
-from pokerbeliefs.core.metrics import DETAILS
-from pokerbeliefs.probes.probe_set import open_extracted
-from pokerbeliefs.studies.maps.run import map_coordinates
+from pokerbeliefs.core.metrics import DETAILS, write_metrics
+from pokerbeliefs.probes.probe_set import ROWS_FILE, open_layers, read_probe_set
+from pokerbeliefs.studies.maps.run import map_coordinates, neighbour_agreement
 
 with running(snakemake) as (inputs, output, params):
-    data, method = open_extracted(Path(inputs.stream)), snakemake.wildcards.method
-    table = map_coordinates(
-        data, method, params.layers, params.sizes, params.seed, snakemake.threads
-    )
-    DETAILS.write(table, Path(output[0]))
+    folder, method = Path(inputs.stream), snakemake.wildcards.method
+    points, stream = read_probe_set(folder / ROWS_FILE), open_layers(folder)
+    table = map_coordinates(points, stream, method, params.maps, snakemake.threads)
+    DETAILS.write(table, Path(output.details))
+    where = {"analysis": f"map_{method}", "site": params.maps.site}
+    write_metrics(neighbour_agreement(table), output.metrics, **where, **params.key)

@@ -1,8 +1,8 @@
 from pathlib import Path
 
-import pandas as pd
 from job import paths, running
 
+from pokerbeliefs.core.metrics import METRICS
 from pokerbeliefs.core.receipts import Receipts
 from pokerbeliefs.report.report_page import Experiment, ModelFacts, write_report
 
@@ -20,5 +20,5 @@ with running(snakemake) as (inputs, output, params):
     )
     pages = sorted(page for folder in paths(inputs.pages) for page in folder.glob("*.html"))
     links = [page.relative_to(results).as_posix() for page in pages]
-    metrics = pd.read_csv(inputs.metrics, converters={"dataset": str, "model": str})
+    metrics = METRICS.read_frame(Path(inputs.metrics))
     write_report(experiment, metrics, paths(inputs.figures), links, Path(output[0]))

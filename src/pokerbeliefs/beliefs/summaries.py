@@ -23,7 +23,8 @@ from pokerbeliefs.hands.replay import is_betting
 from pokerbeliefs.poker.cards import mask_of
 from pokerbeliefs.poker.events import FOLD
 
-_FORMAT = TableFormat("belief-summaries", 1)
+_FORMAT = TableFormat("belief-summaries", 2)
+"""Version 1 has a further column, `classes_after`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +38,6 @@ class Summaries:
     strength: Array
     classes: Array
     """(rows, 3) weak, medium and strong."""
-    classes_after: Array
-    """(rows, 3) the same, once the action is seen."""
     grid: Array
     """(rows, 169)."""
     traits: Array
@@ -111,7 +110,7 @@ def write_summaries(summaries: Summaries, path: Path) -> None:
 
 def read_summaries(*paths: Path) -> Summaries:
     table = pa.concat_tables(_FORMAT.read(path) for path in paths)
-    return Summaries(**{name: from_column(table[name]) for name in table.column_names})
+    return Summaries(*(from_column(table[field.name]) for field in fields(Summaries)))
 
 
 def _summarise_hand(
@@ -138,7 +137,6 @@ def _summarise_hand(
         kinds_from_prior=beliefs.kinds_from_prior[events],
         strength=range_strength(before, levels),
         classes=class_probabilities(before, levels),
-        classes_after=class_probabilities(beliefs.ranges[events, seats], levels),
         grid=range_grid(before),
         traits=beliefs.styles[events - 1, seats] @ traits,
         equity_vs_ranges=equity,

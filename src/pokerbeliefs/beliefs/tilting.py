@@ -20,15 +20,33 @@ def tilted_beliefs(
     """
     ranges, kinds = (np.zeros((len(decisions), size)) for size in (len(HOLDINGS), BETTING_KINDS))
     for row, decision in enumerate(decisions):
-        hand = int(decision["hand"])
-        before = int(decision["event"] - observer.hands.offsets[hand])
-        beliefs = observer.watch(hand, int(viewers[row]), before)
-        levels = beliefs.levels[-1]
-        joint = beliefs.joint[decision["seat"]] * np.exp(tilts[row] * (levels / TOP_LEVEL))[:, None]
+        joint, levels = _posterior_before(observer, decision, int(viewers[row]))
+        joint = joint * np.exp(tilts[row] * (levels / TOP_LEVEL))[:, None]
         joint /= joint.sum()
         ranges[row] = joint.sum(axis=1)
         _predict(decision, observer.population, joint, levels, kinds[row])
     return ranges, kinds
+
+
+def predict_elsewhere(
+    observer: Observer, decisions: Array, viewers: Array, situations: Array
+) -> Array:
+    """(rows, BETTING_KINDS) how each decision's player would act in another decision's situation.
+
+    The player's equity and style follow the posterior that the viewer has before its own decision.
+    """
+    kinds = np.zeros((len(decisions), BETTING_KINDS))
+    for row, decision in enumerate(decisions):
+        joint, levels = _posterior_before(observer, decision, int(viewers[row]))
+        _predict(situations[row], observer.population, joint.astype(float), levels, kinds[row])
+    return kinds / kinds.sum(axis=1, keepdims=True)
+
+
+def _posterior_before(observer: Observer, decision: Record, viewer: int) -> tuple[Array, Array]:
+    """Over the player's holding and style (holdings, styles); and each holding's equity level."""
+    hand = int(decision["hand"])
+    beliefs = observer.watch(hand, viewer, int(decision["event"] - observer.hands.offsets[hand]))
+    return beliefs.joint[decision["seat"]], beliefs.levels[-1]
 
 
 @kernel

@@ -1,5 +1,6 @@
 """95% intervals by resampling hands, since rows from one hand are not independent."""
 
+import hashlib
 from typing import Unpack
 
 import numpy as np
@@ -34,8 +35,12 @@ class Bootstrap:
     def means(self, values: Array) -> Array:
         return (self.sums(values).T / self.sums(np.ones(len(values)))).T
 
-    def estimate(self, draws: Array, **key: Unpack[MetricRow]) -> MetricRow:
+    def estimate(self, draws: Array, /, **key: Unpack[MetricRow]) -> MetricRow:
         """A row of metrics with this key."""
         defined = draws[1:][np.isfinite(draws[1:])]
         low, high = np.percentile(defined, [2.5, 97.5]) if len(defined) else (np.nan, np.nan)
         return key | {"value": draws[0], "low": low, "high": high, "n": len(self._group)}
+
+    def kept(self, draws: Array) -> MetricRow:
+        """What a row needs if it is to be paired with another model's on the same hands."""
+        return {"draws": draws, "sample": hashlib.sha256(self._group.data).hexdigest()[:16]}

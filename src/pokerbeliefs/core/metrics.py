@@ -6,16 +6,18 @@ from typing import Any, TypedDict, Unpack
 
 import pandas as pd
 
+from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.tables import TableFormat
 
 METRICS = TableFormat("metrics", 2)
-"""Version 2 adds `step`, `percentile`, `dose` and `unit`."""
+"""Version 2 adds `step`, `percentile`, `dose` and `unit`, and may add `draws` and `sample`."""
 DETAILS = TableFormat("details", 1)
 """What a figure needs besides metrics: predictions, coordinates, a training history."""
 
 
 class MetricRow(TypedDict, total=False):
-    """The columns of metrics.csv, in order. Those before `value` are its key."""
+    """The columns of metrics.csv, in order, as far as `n`. Those before `value` are its key."""
 
     analysis: str
     dataset: str
@@ -36,10 +38,19 @@ class MetricRow(TypedDict, total=False):
     low: float
     high: float
     n: int
+    draws: Array
+    """The value, and then its value on each resample of the hands."""
+    sample: str
+    """Rows that share this were resampled alike, so their draws are paired."""
 
 
+_FOR_PAIRING = ["draws", "sample"]
 _DTYPES = {str: "string", float: "float64"}
-_TYPES = {name: _DTYPES.get(kind, "Int64") for name, kind in MetricRow.__annotations__.items()}
+_TYPES = {
+    name: _DTYPES.get(kind, "Int64")
+    for name, kind in MetricRow.__annotations__.items()
+    if name not in _FOR_PAIRING
+}
 _KEY = list(_TYPES)[: list(_TYPES).index("value")]
 
 
@@ -53,7 +64,7 @@ def metrics_table(
 ) -> pd.DataFrame:
     """Rows under the full set of columns, with `shared` values in each. Keys must not repeat."""
     table = pd.DataFrame(rows).assign(**shared)
-    if strangers := set(table) - set(_TYPES):
+    if strangers := set(table) - set(MetricRow.__annotations__):
         raise ValueError(f"not columns of metrics: {sorted(strangers)}")
     table = table.reindex(columns=list(_TYPES)).astype(_TYPES)
     if (repeats := table.duplicated(_KEY)).any():
@@ -61,8 +72,28 @@ def metrics_table(
     return table
 
 
+def with_draws(rows: Iterable[MetricRow] | pd.DataFrame) -> pd.DataFrame:
+    """`metrics_table`, and the draws of any rows that have kept theirs."""
+    table = pd.DataFrame(rows)
+    return metrics_table(table).join(table.filter(_FOR_PAIRING))
+
+
 def write_metrics(rows: Iterable[MetricRow], path: Path | str, **key: Unpack[MetricRow]) -> None:
-    METRICS.write(metrics_table(keyed(rows, **key)), Path(path))
+    METRICS.write(with_draws(keyed(rows, **key)), Path(path))
+
+
+def read_metrics_csv(path: Path) -> pd.DataFrame:
+    """Version 1 has a percentile only in its `variant`, and a checkpoint's step in its `model`."""
+    try:
+        table = pd.read_csv(path, dtype=_TYPES, keep_default_na=False, na_values=[""])
+        if "step" not in table:
+            table["step"] = table["model"].str.extract(r"@(\d+)$")
+            table["percentile"] = table["variant"].str.extract(r"^percentile_(\d+)$")
+        return metrics_table(
+            table[[*table.columns.intersection(_KEY), "value", "low", "high", "n"]]
+        )
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} cannot be read as metrics: {error}") from None
 
 
 def select(table: pd.DataFrame, **wanted: Any) -> pd.DataFrame:

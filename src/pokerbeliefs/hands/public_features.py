@@ -50,6 +50,11 @@ def public_history(decisions: Array, rows: Array) -> Array:
     return np.hstack([present_state(decisions[rows]), action_history(decisions, rows)])
 
 
+def with_logs(columns: Array) -> Array:
+    """For a probe. Chips range over orders of magnitude, which trees do not mind."""
+    return np.hstack([columns, np.arcsinh(columns)])
+
+
 def _board_texture(boards: Array) -> Array:
     dealt = boards < DECK_SIZE
     ranks = np.where(dealt, boards.astype(int) // len(SUITS), -1)

@@ -12,6 +12,7 @@ from torch import Tensor
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.model.branches import branched
 from pokerbeliefs.model.sequences import ReadPoints, Sequences
 from pokerbeliefs.model.stream import batches_by_length, point_batches, run_hooked
 
@@ -24,25 +25,36 @@ sequences to the new stream."""
 def edit_ends(
     model: GPT2LMHeadModel, sequences: Sequences, edits: list[EndEdit], tokens: slice = slice(None)
 ) -> Array:
-    """Log probabilities (1 + edits, sequences, tokens): as they are, then under each edit.
-
-    Nothing earlier depends on the last token. So each sequence runs once, followed by a copy of
-    that token for each edit, which attends to the earlier tokens and to itself alone.
-    """
+    """Log probabilities (1 + edits, sequences, tokens): as they are, then under each edit."""
     forks = 1 + len(edits)
     shape = forks, len(sequences), len(range(model.config.vocab_size)[tokens])
     result = np.empty(shape, np.float32)
+    for batch in batches_by_length(model, sequences.lengths, forks):
+        logs = edited_logits(model, sequences, batch, edits).log_softmax(dim=-1)
+        result[:, batch] = logs[..., tokens].cpu().numpy()
+    return result
 
-    def apply(batch: Array, layer: int, stream: Tensor) -> None:
+
+def edited_logits(
+    model: GPT2LMHeadModel, sequences: Sequences, batch: Array, edits: list[EndEdit]
+) -> Tensor:
+    """(1 + edits, batch, vocabulary) for the sequences with these numbers. Gradients reach edits.
+
+    Nothing earlier depends on the last token. So each sequence runs once, with a branch that
+    repeats that token for each edit.
+    """
+
+    def apply(layer: int, stream: Tensor) -> None:
         for fork, (edited_layer, edit) in enumerate(edits, start=-len(edits)):
             if edited_layer == layer:
                 stream[:, fork] = edit(stream[:, fork], batch)
 
-    for batch in batches_by_length(model, sequences.lengths, forks):
-        forked, options = _forked(sequences[batch], forks, model.device)
-        final = run_hooked(model, forked, partial(apply, batch), None, **options)[:, -forks:]
-        result[:, batch] = _log_probabilities(model, final)[..., tokens].swapaxes(0, 1)
-    return result
+    forks, padded = 1 + len(edits), _padded(sequences[batch], model.device)
+    ends = torch.as_tensor(sequences.lengths[batch, None] - 1, device=model.device)
+    ends = ends.expand(-1, forks)
+    tokens, options = branched(padded[:, :-1], padded.gather(1, ends), ends)
+    final = run_hooked(model, tokens, apply, None, **options)[:, -forks:]
+    return model.lm_head(final).swapaxes(0, 1)
 
 
 @torch.inference_mode()
@@ -98,19 +110,24 @@ def patch(model: GPT2LMHeadModel, sequences: Sequences, donors: Sequences, masks
     return result
 
 
-def _forked(
-    sequences: Sequences, forks: int, device: torch.device
-) -> tuple[Tensor, dict[str, Tensor]]:
-    """Padded prefixes and then the copies of the last token, with their positions and mask."""
-    tokens = _padded(sequences, device)
-    last = torch.as_tensor(sequences.lengths - 1, device=device)[:, None]
-    shared = tokens.shape[1] - 1
-    tokens = torch.cat([tokens[:, :shared], tokens.gather(1, last).expand(-1, forks)], dim=1)
-    place = torch.arange(shared + forks, device=device)
-    is_earlier = (place < place[:, None]) & (place < last[:, None])
-    sees = is_earlier | (place == place[:, None])
-    mask = torch.where(sees, 0.0, torch.finfo(torch.float32).min)[:, None]
-    return tokens, {"attention_mask": mask, "position_ids": torch.minimum(place, last)}
+@torch.inference_mode()
+def patch_every_layer(
+    model: GPT2LMHeadModel, sequences: Sequences, donors: Sequences, mask: Array
+) -> Array:
+    """Log probabilities (sequences, vocabulary) as in `patch`, with all layers patched at once."""
+    result = np.empty((len(sequences), model.config.vocab_size), np.float32)
+    donated: dict[int, Tensor] = {}
+
+    def take(where: Tensor, layer: int, stream: Tensor) -> Tensor:
+        return torch.where(where[..., None], donated[layer], stream)
+
+    for batch in batches_by_length(model, sequences.lengths):
+        run_hooked(model, _padded(donors[batch], model.device), donated.__setitem__)
+        where = _padded(Sequences(mask, sequences.offsets)[batch], model.device).bool()
+        final = run_hooked(model, _padded(sequences[batch], model.device), partial(take, where))
+        at_ends = final[np.arange(len(batch)), sequences.lengths[batch] - 1]
+        result[batch] = _log_probabilities(model, at_ends)
+    return result
 
 
 def _padded(sequences: Sequences, device: torch.device) -> Tensor:

@@ -93,7 +93,7 @@ def evaluate_masks(masks: Array, values: Array) -> None:
 
 @kernel
 def evaluate_all(cards: Array) -> Array:
-    """Values (hands,) of cards (hands, 5 to 7). Places may hold `NO_CARD`."""
+    """Values (hands,) of up to seven cards (hands, places). Places may hold `NO_CARD`."""
     values, masks = np.empty(len(cards), np.int32), np.empty(_BLOCK, np.int64)
     for start in range(0, len(cards), _BLOCK):
         block = cards[start : start + _BLOCK]

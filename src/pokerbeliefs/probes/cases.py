@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pokerbeliefs.beliefs.observer import Observer
-from pokerbeliefs.beliefs.tilting import tilted_beliefs
+from pokerbeliefs.beliefs.tilting import predict_elsewhere, tilted_beliefs
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.probabilities import log_probabilities
 from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.core.trees import TreeRegressor
-from pokerbeliefs.hands.card_oracle import predict_from_cards
+from pokerbeliefs.hands.card_oracle import equity_levels, predict_from_cards
 from pokerbeliefs.hands.public_features import present_state
 from pokerbeliefs.model.encoding import hole_positions
 from pokerbeliefs.model.sequences import Sequences
@@ -52,6 +52,8 @@ class Cases:
     """For test cases, the log probabilities of the predictor that closes none of the gap."""
     counterfactual: Callable[[Array, float], Counterfactual]
     """For some cases, and the largest tilt of a range."""
+    interchanged: Callable[[Array, Array], Array]
+    """For some cases and a source case for each: `ideal`, with the source's equity or range."""
 
     @cached_property
     def public_part(self) -> Array:
@@ -91,9 +93,12 @@ def card_cases(every: Rows, baseline_logs: Array, target: Target, settings: Case
     chosen = every.sample(target.eligible(every), dict(settings.rows), settings.seed)
     rows, population = every[chosen], every.population()
 
-    def ideal(dealt: Array, which: Array) -> Array:
+    def ideal(dealt: Array, which: Array, sources: Array | None = None) -> Array:
         needed = np.isin(dealt["hand"], dealt["hand"][which])
-        return predict_from_cards(dealt[needed], population)[np.cumsum(needed)[which] - 1]
+        places, levels = np.cumsum(needed)[which] - 1, equity_levels(dealt[needed])
+        if sources is not None:
+            levels[places] = equity_levels(dealt[sources])
+        return predict_from_cards(dealt[needed], population, levels)[places]
 
     def counterfactual(which: Array, _tilt: float) -> Counterfactual:
         history = every.history.copy()
@@ -112,6 +117,7 @@ def card_cases(every: Rows, baseline_logs: Array, target: Target, settings: Case
         gap="card_gap",
         baseline=lambda which: baseline_logs[rows.places[which]],
         counterfactual=counterfactual,
+        interchanged=lambda which, sources: ideal(every.decisions, chosen[which], chosen[sources]),
     )
 
 
@@ -126,6 +132,11 @@ def range_cases(observed: Rows, target: Target, settings: CaseSettings) -> Cases
         tilted = some.posterior(settings).with_ranges(ranges, some.decisions["board"])
         return Counterfactual(target.labels(some, settings, tilted).astype(float), ideal, None)
 
+    def interchanged(which: Array, sources: Array) -> Array:
+        observer, believed = Observer(rows.hands, rows.population()), rows[sources]
+        situations = rows.decisions[which]
+        return predict_elsewhere(observer, believed.decisions, believed.viewers, situations)
+
     return Cases(
         rows,
         concept=target.labels(rows, settings).astype(float),
@@ -134,6 +145,7 @@ def range_cases(observed: Rows, target: Target, settings: CaseSettings) -> Cases
         gap="belief_gap",
         baseline=lambda which: log_probabilities(rows.observed.kinds_from_prior[which]),
         counterfactual=counterfactual,
+        interchanged=interchanged,
     )
 
 

@@ -99,7 +99,7 @@ def _run_variant(
     results: ProbeResults,
 ) -> None:
     home = next(iter(datasets.values()))
-    problem = _problem(home.probe_set, percentile)
+    problem = _problem(home.probe_set, percentile)._replace(plain=plan.plain)
     predictors = list(fit_predictors(home, problem, plan, settings, device))
     # Controls choose their own best layer too.
     chosen = [problem.best_layer(p.predict(home, problem.validation)) for p in predictors]
@@ -111,7 +111,7 @@ def _run_variant(
             predicted = [predictor.predict(data, test) for predictor in predictors]
             on_test = TestPredictions(data.probe_set, test, predictors, predicted, chosen)
             seen = overlap(home.probe_set, problem.fit, data.probe_set, test)
-            results.metrics += keyed([*on_test.metrics(), seen], **where)
+            results.metrics += keyed([*on_test.metrics(plan.plain), seen], **where)
             results.predictions += [table.assign(**where) for table in on_test.tables()]
 
 

@@ -1,4 +1,4 @@
-"""Linear and one-hidden-layer probes, fitted on several layers at once.
+"""Linear and MLP probes, fitted on several layers at once.
 
 Features are whitened first, which matters most for the controls. Each layer keeps the weights that
 did best on validation rows.
@@ -44,6 +44,8 @@ class Problem(NamedTuple):
     classes: int | None
     fit: Array
     validation: Array
+    plain: bool = False
+    """Whether every row weighs alike, and not every class."""
 
     def predictions(self, outputs: Array) -> Array:
         """Labels (layers, rows, ...) from a probe's outputs (layers, rows, outputs).
@@ -59,11 +61,8 @@ class Problem(NamedTuple):
 
     def best_layer(self, predicted: Array) -> int:
         """Which of predictions (layers, validation rows, ...) scores highest."""
-        labels, as_they_are = (
-            self.labels[self.validation],
-            Bootstrap(np.zeros(len(self.validation))),
-        )
-        by_layer = [scores(as_they_are, labels, layer, self.classes) for layer in predicted]
+        labels, unsampled = self.labels[self.validation], Bootstrap(np.zeros(len(self.validation)))
+        by_layer = [scores(unsampled, labels, each, self.classes, self.plain) for each in predicted]
         return int(np.argmax([next(iter(draws.values()))[0] for draws in by_layer]))
 
 
@@ -72,9 +71,10 @@ def fit_at_best_layer(
     problem: Problem,
     settings: FitSettings,
     device: torch.device | None = None,
+    kind: ProbeKind = "linear",
 ) -> tuple[int, Probes]:
-    """The layer that a linear probe reads best on validation rows, and that probe alone."""
-    probes = fit_probes(layers, problem, "linear", settings, device)
+    """The layer that a probe reads best on validation rows, and that probe alone."""
+    probes = fit_probes(layers, problem, kind, settings, device)
     layer = problem.best_layer(problem.predictions(probes.outputs(layers, problem.validation)))
     return layer, probes.at(layer)
 
@@ -141,8 +141,8 @@ def _fit_together(
     def prepared(rows: Array, raw: Tensor) -> _Rows:
         if problem.classes is None:
             return _Rows(whiten(raw), (numbers[rows] - mean) / spread, mean.new_ones(len(rows)))
-        weights = floats(class_weights(problem.labels[rows]))
-        return _Rows(whiten(raw), numbers[rows, 0].long(), weights)
+        weights = np.ones(len(rows)) if problem.plain else class_weights(problem.labels[rows])
+        return _Rows(whiten(raw), numbers[rows, 0].long(), floats(weights))
 
     fit = prepared(problem.fit, for_fitting)
     validation = prepared(problem.validation, features(problem.validation))
@@ -177,13 +177,16 @@ def _logistic(fit: _Rows, validation: _Rows, classes: int, most_steps: int) -> l
 def _network(fit: _Rows, validation: _Rows, outputs: int, settings: FitSettings) -> list[Tensor]:
     def losses(parameters: list[Tensor], picks: Tensor) -> Tensor:
         batch = _Rows(fit.features.index_select(1, picks), fit.labels[picks], fit.weights[picks])
-        with mixed_precision(picks.device):
+        with mixed_precision(picks.device, training=True):
             return batch.losses(parameters)
 
     layers, _, width = fit.features.shape
     generator = torch.Generator().manual_seed(settings.seed)
-    hidden = torch.randn(width, settings.hidden_width, generator=generator)
-    weights = 0.3 * hidden / math.sqrt(width), torch.zeros(settings.hidden_width, outputs)
+    weights = [
+        0.3 * torch.randn(inputs, settings.hidden_width, generator=generator) / math.sqrt(inputs)
+        for inputs in [width] + [settings.hidden_width] * (settings.hidden_layers - 1)
+    ]
+    weights.append(torch.zeros(settings.hidden_width, outputs))
     parts = [part for weight in weights for part in (weight, torch.zeros(weight.shape[1]))]
     start = [part.repeat(layers, 1, 1).to(fit.features.device) for part in parts]
     schedule = Schedule(**dict(settings.mlp), batch_size=settings.batch_size, seed=settings.seed)

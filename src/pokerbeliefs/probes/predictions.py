@@ -37,17 +37,18 @@ class TestPredictions:
     predicted: list[Array]
     chosen: list[int]
 
-    def metrics(self) -> Iterator[MetricRow]:
+    def metrics(self, plain: bool) -> Iterator[MetricRow]:
         bootstrap = Bootstrap(self.probe_set.rows["hand"].to_numpy()[self.test])
         labels, classes = self.probe_set.labels[self.test], self.probe_set.class_count
         best = {}
         for names, predicted, is_chosen in self._by_layer():
-            for metric, draws in scores(bootstrap, labels, predicted, classes).items():
+            for metric, draws in scores(bootstrap, labels, predicted, classes, plain).items():
                 row = names | bootstrap.estimate(draws, metric=metric)
                 if names["layer"] is not None:
                     yield row | {"analysis": "probe_layers"}
                 if is_chosen:
-                    yield row | {"analysis": "probes"}
+                    kept = bootstrap.kept(draws) if names["features"] == "trained" else {}
+                    yield row | {"analysis": "probes"} | kept
                     best[names["features"], names["probe"], metric] = draws, names["layer"]
 
         kinds = [p.probe for p in self.predictors if p.features == "trained"]

@@ -9,7 +9,8 @@ import torch
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.trees import TreeClassifier, TreeRegressor
-from pokerbeliefs.hands.public_features import OPPONENTS_COLUMN, PRESENT_COLUMNS
+from pokerbeliefs.hands.public_features import OPPONENTS_COLUMN, PRESENT_COLUMNS, with_logs
+from pokerbeliefs.model.sequences import Sequences
 from pokerbeliefs.model.vocabulary import TOKENS
 from pokerbeliefs.poker.events import MAX_SEATS
 from pokerbeliefs.probes.fitting import ProbeKind, Problem, fit_probes
@@ -54,11 +55,16 @@ class ProbePlan:
 
     kinds: tuple[ProbeKind, ...]
     trees: tuple[str, ...] = ()
+    opponents: bool = False
+    """Whether a number is also probed for in how many opponents are left."""
+    plain: bool = False
+    """Whether classes are fitted and chosen for plain accuracy, and not for balanced."""
 
 
 def usual_plan(pooled: bool) -> ProbePlan:
     """Trees stand at the decision site alone, where the model sees what they see."""
-    return ProbePlan(("linear", "mlp"), () if pooled else ("public_history", "next_token"))
+    trees = () if pooled else ("public_history", "next_token")
+    return ProbePlan(("linear", "mlp"), trees, opponents=pooled)
 
 
 def fit_predictors(
@@ -75,7 +81,7 @@ def fit_predictors(
     sources |= {"shuffled": _layers("trained"), "tokens": _token_counts}
     if data.probe_set.prior is not None:
         sources |= {"never_updates": _prior, "history_features": _history_features}
-    if data.probe_set.pooled and data.probe_set.classes is None:
+    if plan.opponents and data.probe_set.classes is None:
         sources["opponents"] = _opponents
     for name, layers_of in sources.items():
         posed = _shuffled(problem, settings.seed) if name == "shuffled" else problem
@@ -92,17 +98,19 @@ def _layers(name: str) -> Layers:
     return lambda data: data.layers[name]
 
 
-def _token_counts(data: Extracted) -> list[Array]:
-    """How often each token occurs in what the model read."""
-    inputs = data.probe_set.inputs
+def token_counts(inputs: Sequences) -> Array:
+    """(rows, vocabulary) how often each token occurs in what the model read."""
     cells = np.repeat(np.arange(len(inputs)) * len(TOKENS), inputs.lengths) + inputs.tokens
     counts = np.bincount(cells, minlength=len(inputs) * len(TOKENS))
-    return [counts.reshape(-1, len(TOKENS)).astype(np.float32)]
+    return counts.reshape(-1, len(TOKENS)).astype(np.float32)
+
+
+def _token_counts(data: Extracted) -> list[Array]:
+    return [token_counts(data.probe_set.inputs)]
 
 
 def _history_features(data: Extracted) -> list[Array]:
-    """What the trees see. Chips range over orders of magnitude, so they come in logs as well."""
-    return [np.hstack([data.probe_set.public, np.arcsinh(data.probe_set.public)])]
+    return [with_logs(data.probe_set.public)]
 
 
 def _opponents(data: Extracted) -> list[Array]:

@@ -113,12 +113,25 @@ def read_probe_set(path: Path) -> ProbeSet:
     )
 
 
+def write_layers(layers: dict[str, list[Array]], folder: Path) -> None:
+    for name, stack in layers.items():
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        for number, layer in enumerate(stack):
+            np.save(folder / name / f"layer_{number:02d}.npy", layer)
+
+
+def open_layers(folder: Path) -> dict[str, list[Array]]:
+    """By the name of each model that has a folder of them."""
+    layers: dict[str, list[Array]] = {}
+    for file in sorted(folder.glob("*/layer_*.npy")):
+        layers.setdefault(file.parent.name, []).append(np.load(file, mmap_mode="r"))
+    return layers
+
+
 def open_stream(folder: Path) -> StoredStream:
-    layers = {
-        name: [np.load(file, mmap_mode="r") for file in sorted(folder.glob(f"{name}/layer_*.npy"))]
-        for name in ("trained", "untrained")
-    }
-    return StoredStream(layers, np.load(folder / "trained" / "next_token.npy", mmap_mode="r"))
+    return StoredStream(
+        open_layers(folder), np.load(folder / "trained" / "next_token.npy", mmap_mode="r")
+    )
 
 
 def open_extracted(folder: Path) -> Extracted:

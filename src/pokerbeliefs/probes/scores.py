@@ -7,16 +7,20 @@ from pokerbeliefs.core.intervals import Bootstrap
 
 
 def scores(
-    bootstrap: Bootstrap, labels: Array, predicted: Array, classes: int | None
+    bootstrap: Bootstrap, labels: Array, predicted: Array, classes: int | None, plain: bool = False
 ) -> dict[str, Array]:
-    """Draws of each metric that suits the labels. The first metric is the one to choose by."""
+    """Draws of each metric that suits the labels. The first metric is the one to choose by.
+
+    With `plain`, that is the share of rows whose class is right, however common each class is.
+    """
     with np.errstate(invalid="ignore", divide="ignore"):
         if classes is None:
             return _regression(bootstrap, labels.astype(float), predicted.astype(float))
         of_class = labels[:, None] == np.arange(classes)
         hits = bootstrap.sums(of_class & (predicted == labels)[:, None])
         # The mean is over the classes that occur.
-        return {"balanced_accuracy": np.nanmean(hits / bootstrap.sums(of_class), axis=1)}
+        balanced = {"balanced_accuracy": np.nanmean(hits / bootstrap.sums(of_class), axis=1)}
+        return {"accuracy": bootstrap.means(predicted == labels)} | balanced if plain else balanced
 
 
 def covariance(bootstrap: Bootstrap, first: Array, second: Array) -> Array:

@@ -75,6 +75,12 @@ class CaseSettings(LabelSettings):
     rows: SplitSizes
 
 
+class MatchSettings(Section):
+    seed: Seed
+    hands: Size
+    pairs: Size
+
+
 class RowLimits(Section):
     fit: Count | None
     validation: Count | None
@@ -98,6 +104,7 @@ class MlpSteps(Steps):
 class FitSettings(Section):
     seed: Seed
     hidden_width: Count
+    hidden_layers: Count
     batch_size: Count
     linear: Steps
     mlp: MlpSteps

@@ -24,6 +24,8 @@ class Catalogue(NamedTuple):
     """The label and the colour of each value of that column."""
     headlines: dict[str, dict[str, Any]]
     """The key of each line of summary.txt."""
+    compared: dict[str, dict[str, Any]]
+    """The key of each score by which recipes are compared. Higher is better."""
 
 
 @cache
@@ -37,18 +39,20 @@ def catalogue() -> Catalogue:
     claims: list[dict[str, Any]] = []
     figures: dict[str, dict[str, str]] = {}
     headlines: dict[str, dict[str, Any]] = {}
+    compared: dict[str, dict[str, Any]] = {}
     for name, study in sorted(studies.items(), key=lambda item: (item[1]["order"], item[0])):
         if taken := features.keys() & study.get("features", {}):
             raise ValueError(f"the study {name} labels {sorted(taken)} a second time")
         features |= study.get("features", {})
         claims += study.get("claims", [])
         headlines |= study.get("headlines", {})
+        compared |= study.get("compared", {})
         figures |= {figure: about | {"study": name} for figure, about in study["figures"].items()}
     claims.sort(key=lambda claim: list(groups).index(claim["group"]))
     figures = dict(
         sorted(figures.items(), key=lambda item: list(headings).index(item[1]["heading"]))
     )
-    return Catalogue(groups, claims, headings, figures, features, headlines)
+    return Catalogue(groups, claims, headings, figures, features, headlines, compared)
 
 
 def assets_fingerprint(*patterns: str) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +21,7 @@ SHOWN, NO_DIFFERENCE, RIVAL_IS_BETTER, UNDECIDED = (
     "undecided",
 )
 
-_STANDARD_ERRORS = 1.96
+STANDARD_ERRORS = 1.96
 
 
 class Score(NamedTuple):
@@ -31,7 +33,7 @@ class Score(NamedTuple):
     def over_seeds(rows: pd.DataFrame) -> "Score":
         """The mean. Its interval covers the test hands, which all seeds share, and the seeds."""
         mean = rows["value"].mean()
-        between = _STANDARD_ERRORS * np.nan_to_num(rows["value"].astype(float).sem())
+        between = STANDARD_ERRORS * np.nan_to_num(rows["value"].astype(float).sem())
         below, above = (np.hypot(abs(rows[end].mean() - mean), between) for end in ("low", "high"))
         return Score(mean, mean - below, mean + above)
 
@@ -58,44 +60,59 @@ class Claim:
     ours: Score
     rivals: list[Rival]
     """The strongest first."""
-    seeds: int
+    verdicts_by_seed: list[str]
+    """What each seed would give alone."""
+
+    @property
+    def seeds(self) -> int:
+        return len(self.verdicts_by_seed)
 
     @property
     def verdict(self) -> str:
-        """The worst against any rival."""
-        verdicts = {rival.verdict(self.about["least_effect"]) for rival in self.rivals}
-        return next(v for v in (RIVAL_IS_BETTER, NO_DIFFERENCE, UNDECIDED, SHOWN) if v in verdicts)
-
-    @property
-    def reaches_paper(self) -> bool:
-        return bool(self.ours.high >= self.about["paper"])
+        return _worst_verdict(self.rivals, self.about["least_effect"])
 
 
 def judge_claims(metrics: pd.DataFrame, model: str, ran: Collection[str]) -> Iterator[Claim]:
     """Every claim that `needs` something that ran. Rows or controls that it lacks are an error."""
     metrics = select(metrics, model=model, dataset="simulated")
-    yield from (_judged(about, metrics) for about in catalogue().claims if about["needs"] in ran)
+    for about in (about for about in catalogue().claims if about["needs"] in ran):
+        more = (names for study, names in about.get("more_controls", {}).items() if study in ran)
+        controls = list(chain(about.get("controls", ()), *more))
+        ours, rivals = _scores(about, controls, metrics)
+        by_seed = [
+            _worst_verdict(_scores(about, controls, own)[1], about["least_effect"])
+            for _, own in metrics.groupby("seed")
+        ]
+        yield Claim(about, ours, rivals, by_seed)
 
 
-def _judged(about: dict[str, Any], metrics: pd.DataFrame) -> Claim:
-    seeds = sorted(set(metrics["seed"].dropna()))
+def claim_score(about: dict[str, Any], metrics: pd.DataFrame, features: str, **key: str) -> Score:
+    """From one model's rows under a claim's `where`, but for `key`."""
+    seeds, where = sorted(set(metrics["seed"].dropna())), about["where"] | key
+    rows = at_top_percentile(select(metrics, **where, features=features))
+    rows = with_rivals(rows, about["probe"]) if "probe" in about else rows
+    rows = rows.dropna(subset=["value", "low", "high"])
+    if rows.empty or sorted(rows["seed"]) != seeds:
+        raise InputError(
+            f"the claim {about['text']!r} needs one score of {features!r} for each of"
+            f" {len(seeds)} seeds, and metrics.csv has {len(rows)} where {where}"
+        )
+    return Score.over_seeds(rows)
 
-    def score(features: str, **other_key: str) -> Score:
-        where = about["where"] | other_key
-        rows = at_top_percentile(select(metrics, **where, features=features))
-        rows = with_rivals(rows, about["probe"]) if "probe" in about else rows
-        rows = rows.dropna(subset=["value", "low", "high"])
-        if rows.empty or sorted(rows["seed"]) != seeds:
-            raise InputError(
-                f"the claim {about['text']!r} needs one score of {features!r} for each of"
-                f" {len(seeds)} seeds, and metrics.csv has {len(rows)} where {where}"
-            )
-        return Score.over_seeds(rows)
 
+def _scores(
+    about: dict[str, Any], controls: list[str], metrics: pd.DataFrame
+) -> tuple[Score, list[Rival]]:
+    score = partial(claim_score, about, metrics)
     ours, labels = score(about.get("ours", "trained")), catalogue().features
-    scores = {
-        name: (score(name), score(name, **about["gain"])) for name in about.get("controls", ())
-    }
-    scores |= {about["zero"]: (Score(0, 0, 0), ours)} if "zero" in about else {}
-    rivals = [Rival(labels[name][0], *pair) for name, pair in scores.items()]
-    return Claim(about, ours, sorted(rivals, key=lambda rival: rival.gain.value), len(seeds))
+    rivals = [
+        Rival(labels[name][0], score(name, **about.get("theirs", {})), score(name, **about["gain"]))
+        for name in controls
+    ]
+    rivals += [Rival(labels[about["zero"]][0], Score(0, 0, 0), ours)] if "zero" in about else []
+    return ours, sorted(rivals, key=lambda rival: rival.gain.value)
+
+
+def _worst_verdict(rivals: list[Rival], least_effect: float) -> str:
+    verdicts = {rival.verdict(least_effect) for rival in rivals}
+    return next(v for v in (RIVAL_IS_BETTER, NO_DIFFERENCE, UNDECIDED, SHOWN) if v in verdicts)

@@ -13,11 +13,14 @@ from pokerbeliefs.core.project import PROJECT
 from pokerbeliefs.core.receipts import Receipt
 from pokerbeliefs.model.record import ModelRecord, read_record, read_shape, weights_sha256
 from pokerbeliefs.report.catalogue import catalogue
-from pokerbeliefs.report.claims import judge_claims
+from pokerbeliefs.report.claims import claim_score, judge_claims
+from pokerbeliefs.report.comparison import compare, split_recipes
+from pokerbeliefs.report.comparison_formats import readable
 from pokerbeliefs.report.pages import write_page
 from pokerbeliefs.report.text_summary import constant_targets, real_hand_counts
 
 PLURIBUS_PLAY = PROJECT / "resources" / "pluribus_play.csv"
+_BESIDE_PAPER = ("trained", "untrained", "untrained_wide")
 
 
 class ModelFacts(NamedTuple):
@@ -52,11 +55,21 @@ def write_report(
     path: Path,
 ) -> None:
     """`figures` are PNG files named as in the catalogue. Links are relative to the page."""
+    claims, recipes = (
+        list(judge_claims(metrics, experiment.model, experiment.ran)),
+        split_recipes(metrics),
+    )
+    comparison = compare(recipes) if len(recipes) > 1 else None
     write_page(
         "report.html",
         path,
         experiment=experiment,
-        claims=list(judge_claims(metrics, experiment.model, experiment.ran)),
+        claims=claims,
+        beside_paper=[
+            _beside_paper(c.about, recipes[experiment.model]) for c in claims if "paper" in c.about
+        ],
+        comparison=comparison
+        and {"cells": readable(comparison), "conclusions": comparison.conclusions},
         counts=list(real_hand_counts(metrics)),
         left_out=[*experiment.left_out, *constant_targets(metrics)],
         groups=catalogue().groups,
@@ -66,6 +79,16 @@ def write_report(
         settings=json.dumps(experiment.settings, indent=1),
         **_provenance(experiment.receipts),
     )
+
+
+def _beside_paper(about: dict[str, Any], metrics: pd.DataFrame) -> dict[str, Any]:
+    """Each model's score by the paper's measure; and for classes, its balanced accuracy too."""
+    measure = about["where"]["metric"]
+    measures = [measure, "balanced_accuracy"] if measure == "accuracy" else [measure]
+    scores = [
+        [claim_score(about, metrics, name, metric=m) for m in measures] for name in _BESIDE_PAPER
+    ]
+    return about["paper"] | {"measure": about["measure"], "scores": scores}
 
 
 def _sections(figures: list[Path]) -> dict[str, list[dict[str, str]]]:

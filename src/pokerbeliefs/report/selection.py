@@ -14,7 +14,9 @@ def at_top_percentile(table: pd.DataFrame) -> pd.DataFrame:
 def headline(metrics: pd.DataFrame, regression_metric: str = "r") -> pd.DataFrame:
     """One experiment's rows at its highest percentile, under one metric."""
     has = set(metrics["metric"])
-    metric = next((m for m in ("balanced_accuracy", regression_metric) if m in has), "r2")
+    metric = next(
+        (m for m in ("accuracy", "balanced_accuracy", regression_metric) if m in has), "r2"
+    )
     return select(at_top_percentile(metrics), metric=metric)
 
 

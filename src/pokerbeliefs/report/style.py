@@ -28,7 +28,12 @@ COLOURS = {
 BLUE, ORANGE, GREEN, PINK, RED, SKY, BLACK, GREY, BROWN = PALETTE = tuple(COLOURS.values())
 
 PROBES = {"linear": "linear probe", "mlp": "MLP probe"}
-METRIC_NAMES = {"balanced_accuracy": "balanced accuracy", "r": "correlation r", "r2": "R²"}
+METRIC_NAMES = {
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced accuracy",
+    "r": "correlation r",
+    "r2": "R²",
+}
 _TARGETS = {
     "hand_rank_4": "hand rank, 4 classes",
     "hand_rank_9": "hand rank, 9 classes",

@@ -1,12 +1,12 @@
 DECODED = {split_target(entry)[1]: entry for entry in settings.beliefs.targets}
-BELIEF_MB = 2 * stream_mb(OBSERVED_ROWS) + OBSERVED_ROWS / 400
+BELIEF_MB = stream_mb(OBSERVED_ROWS) + OBSERVED_ROWS / 400
 HANDS_LEARNED = sum(s.count for s in ADOPTED.simulated) if ADOPTED else settings.hands.model
 BELIEF_STREAM = f"{OUT}/beliefs/{{subject}}/activations"
 
 
 rule history_network:
     input:
-        test=simulated_files("test", OBSERVED["test"]),
+        test=simulated_files("test", BASELINE_TEST_HANDS),
     output:
         baseline_file(SIMULATED, "history_network"),
     resources:
@@ -16,7 +16,7 @@ rule history_network:
         hands=HANDS_LEARNED,
         seed=settings.hands.seed,
         network=settings.beliefs.history_network,
-        test=OBSERVED["test"],
+        test=BASELINE_TEST_HANDS,
     script:
         "../../scripts/history_network.py"
 
@@ -75,15 +75,15 @@ rule belief_decoding:
 
 rule belief_additivity:
     input:
-        **OBSERVED_FILES,
+        **(OBSERVED_FILES | BOTH_MODELS),
         stream=BELIEF_STREAM,
     output:
         metrics=f"{OUT}/beliefs/{{subject}}/additivity.parquet",
         details=f"{OUT}/beliefs/{{subject}}/additivity-details.parquet",
     resources:
-        **request(BELIEF_MB, BELIEF_MB / 100, GPUS),
+        **request(model_mb() + BELIEF_MB + MATCHED_MB, BELIEF_MB / 100, GPUS),
     params:
-        **(OBSERVED_PARAMS | SCORING),
+        **(OBSERVED_PARAMS | SCORING | MATCHED_PARAMS),
         fitting=settings.probes.fitting,
     script:
         "../../scripts/belief_additivity.py"

@@ -2,6 +2,7 @@ rule evaluate:
     input:
         trained=subject_model,
         public_history=[baseline_file(name) for name in DATASETS],
+        history_network=baseline_file(SIMULATED, "history_network") if WITH_BELIEFS else [],
         test=test_files(SIMULATED, settings.evaluation.hands),
         real=[test_files(name) for name in settings.real_hands],
     output:

@@ -10,7 +10,7 @@ rule map_activations:
         directory(f"{OUT}/maps/activations"),
     resources:
         **request(
-            model_mb() + MB_A_HAND * MAP_ROWS,
+            model_mb() + stream_mb(MAP_ROWS) + settings.authors.wide_layers * MAP_ROWS / 100,
             reading_minutes(2 * MAP_ROWS),
             GPUS,
         ),
@@ -18,6 +18,11 @@ rule map_activations:
         site=settings.maps.site,
         rows=MAP_ROWS,
         sets=settings.probes.sets,
+        wide={
+            "layers": settings.authors.wide_layers,
+            "context": CONTEXT,
+            "seed": settings.authors.seed,
+        },
         context=CONTEXT,
         device=settings.device,
     script:
@@ -28,7 +33,8 @@ rule flatten:
     input:
         stream=rules.map_activations.output[0],
     output:
-        f"{OUT}/maps/{{method}}.parquet",
+        metrics=f"{OUT}/maps/{{method}}-metrics.parquet",
+        details=f"{OUT}/maps/{{method}}.parquet",
     wildcard_constraints:
         method="pca|tsne|umap",
     threads: 1 + MAP_ROWS // 50_000
@@ -36,17 +42,25 @@ rule flatten:
         **request(
             mb=MAP_ROWS * (LARGEST.width + 500) / 5e4,
             minutes=len(settings.maps.layers or range(3))
-            * (sum(settings.maps.sizes) + MAP_ROWS)
+            * (sum(settings.maps.sizes) + 2 * MAP_ROWS)
             / 5e3,
         ),
     params:
-        layers=settings.maps.layers,
-        sizes=settings.maps.sizes,
-        seed=settings.maps.seed,
+        maps=settings.maps.model_copy(update={"methods": []}),
+        key=subject_key(LEAD),
     script:
         "../../scripts/flatten.py"
 
 
 if settings.studies.poker:
-    MAPS = {f"map_{m}": {"details": [f"{OUT}/maps/{m}.parquet"]} for m in settings.maps.methods}
-    study("maps", figures=MAPS | {"hand_rank_tsne": MAPS.get("map_tsne", {"details": []})})
+    MAPS = {
+        f"map_{method}": {
+            kind: expand(file, method=method) for kind, file in rules.flatten.output.items()
+        }
+        for method in settings.maps.methods
+    }
+    study(
+        "maps",
+        expand(rules.flatten.output.metrics, method=settings.maps.methods),
+        MAPS | {"hand_rank_tsne": MAPS.get("map_tsne", {"details": []})},
+    )

@@ -1,7 +1,8 @@
 # The report's parts, in order. Each study's claims.yaml says what goes in them.
 
 groups:
-  paper: The paper's claims, probed the paper's way
+  authors: The paper's claims, probed as its authors' code does
+  paper: The same, probed as its text describes
   game: Does it hold a model of the game?
   beliefs: Does it hold Bayesian beliefs about hidden cards?
 
@@ -17,6 +18,7 @@ headings:
 features:
   trained: [trained model, blue]
   untrained: [untrained model, orange]
+  untrained_wide: [untrained model of width 768, red]
   tokens: [token counts, green]
   public_history: [trees on the public history, pink]
   present_state: [trees on the present state, sky]

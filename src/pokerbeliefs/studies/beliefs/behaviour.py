@@ -42,4 +42,6 @@ def compare_behaviour(
             if name in baselines:
                 statistics[name, "belief_gap_gain"] = (loss[name] - loss["trained"]) / gap
         for (features, metric), draws in statistics.items():
-            yield bootstrap.estimate(draws, variant=variant, features=features, metric=metric)
+            row = bootstrap.estimate(draws, variant=variant, features=features, metric=metric)
+            is_headline = (features, metric) == ("trained", "belief_gap_closed")
+            yield row | bootstrap.kept(draws) if is_headline else row

@@ -2,7 +2,7 @@ order: 30
 
 features:
   history_network: [an MLP on the history with as many hands, red]
-  placebo: [a placebo that has no history, green]
+  placebo: [a placebo that recalls only the last action, green]
   unmoved: [no movement, black]
   beliefs: [beliefs, blue]
   street_and_seat: [street and seat, orange]
@@ -11,6 +11,11 @@ features:
 headlines:
   belief gap closed: { metric: belief_gap_closed, variant: all, features: trained }
   "  by an MLP of the history": { metric: belief_gap_closed, variant: all, features: history_network }
+
+compared:
+  belief gap closed: { metric: belief_gap_closed, variant: all }
+  range strength, linear R²:
+    { analysis: probes, target: range_strength, variant: natural, probe: linear, metric: r2 }
 
 claims:
   - group: beliefs
@@ -40,11 +45,11 @@ claims:
     gain: *r2
     least_effect: 0.02
   - group: beliefs
-    text: Its updates follow some of Bayes's rule, beyond what the action alone implies.
-    measure: slope, 1 if they follow all of it
+    text: Evidence moves the decoded belief by its likelihood ratio, more fully than it moves simpler readers.
+    measure: slope, 1 under Bayes's rule
     needs: beliefs
-    where: { analysis: belief_additivity, variant: residual, metric: slope }
-    controls: [untrained, placebo]
+    where: { analysis: belief_additivity, variant: matched, metric: slope }
+    controls: [untrained, placebo, history_features]
     zero: unmoved
     gain: { metric: slope_gain }
     least_effect: 0.1
@@ -68,9 +73,9 @@ figures:
   belief_additivity:
     heading: beliefs
     caption: >-
-      How far the decoded belief moves at each action, against how far Bayes's rule moves it. On the
-      right, what the action and the situation alone would predict is taken out of both. The
-      placebo's slope there is what needs no history. A few far points lie off the axes.
+      Each point is two hands that differ only in the earlier betting: how far apart the decoded
+      beliefs are at the player's next turn, against how far Bayes's rule sets them. A few far points
+      lie off the axes.
   belief_hand:
     heading: beliefs
     caption: >-

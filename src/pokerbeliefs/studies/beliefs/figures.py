@@ -18,7 +18,6 @@ from pokerbeliefs.report.style import (
 from pokerbeliefs.studies.beliefs.range_figure import ranges_through_a_hand
 
 _STREETS = {"all": "all decisions", "preflop": "before the flop", "postflop": "after the flop"}
-_CHANGES = {"raw": "as measured", "residual": "less what action, size and state explain"}
 
 
 belief_hand = ranges_through_a_hand
@@ -62,21 +61,19 @@ def _by_layer(metrics: pd.DataFrame, title: str) -> Figure:
 
 
 def belief_additivity(metrics: pd.DataFrame, details: pd.DataFrame) -> Figure:
-    title = "Each action's change to the log-odds of a strong hand against a weak one"
-    figure, grid = panels(title, 3, 2, (3.6, 2.9), sharex="col", sharey="col")
-    for features, row in zip(("trained", "placebo", "untrained"), grid, strict=True):
-        for variant, axes in zip(_CHANGES, row, strict=True):
-            key = {"features": features, "variant": variant}
-            points, (name, colour) = select(details, **key), look(features)
-            axes.scatter(
-                "label", "predicted", 3, colour, data=points, alpha=0.25, lw=0, rasterized=True
-            )
-            axes.axline((0, 0), slope=1, color=BLACK, lw=0.7)
-            slope, r2 = (value(metrics, metric=metric, **key) for metric in ("slope", "r2"))
-            reach = 1.5 * points["label"].abs().quantile(0.995)
-            axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
-            axes.set_title(f"{name}\n{_CHANGES[variant]}\nslope {slope:.2f}, R² {r2:.2f}")
-            axes.set(xlabel="true log likelihood ratio", ylabel="decoded change")
+    title = "Matched histories: how the log-odds of a strong hand differ at the player's next turn"
+    readers = details.groupby("features", sort=False)
+    figure, grid = panels(title, 2, 2, (3.4, 3.0), sharex=True, sharey=True)
+    reach = 1.3 * details["label"].abs().quantile(0.995)
+    for (features, points), axes in zip(readers, grid.flat, strict=True):
+        name, colour = look(features)
+        axes.scatter("label", "predicted", 4, colour, data=points, alpha=0.4, lw=0, rasterized=True)
+        axes.axline((0, 0), slope=1, color=BLACK, lw=0.7)
+        slope, r2 = (value(metrics, metric=m, features=features) for m in ("slope", "r2"))
+        axes.set_title(f"{name}\nslope {slope:z.2f}, R² {r2:.2f}")
+        axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
+        axes.set(xlabel="true log likelihood ratio", ylabel="decoded difference")
+        axes.label_outer()
     return figure
 
 

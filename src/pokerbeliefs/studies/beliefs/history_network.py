@@ -1,4 +1,4 @@
-"""The model's rival at predicting opponents: an MLP on the public history, given as many hands."""
+"""The model's rival at predicting actions: an MLP on the public history, given as many hands."""
 
 from collections.abc import Iterable
 from pathlib import Path

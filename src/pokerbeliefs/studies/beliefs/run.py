@@ -8,7 +8,6 @@ import torch
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.metrics import DETAILS
-from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.probes.experiment import NATURAL, ProbeResults, run_experiment
 from pokerbeliefs.probes.extraction import write_stream
 from pokerbeliefs.probes.predictors import ProbePlan
@@ -23,20 +22,12 @@ from pokerbeliefs.studies.beliefs.one_hand import choose_opponent, range_table
 _PLAN = ProbePlan(("linear",), ("public_history", "present_state_next_token"))
 
 
-def extract_around_actions(
+def extract_observed(
     rows: Rows, trained: GPT2LMHeadModel, untrained: GPT2LMHeadModel, folder: Path
 ) -> None:
-    """Store every row at its seat token, and then every row again at its action's last token."""
-    after = rows.points(after_action=True)
-    positions = np.concatenate([rows.positions(), rows.positions(after_action=True)])
-    write_stream(
-        ReadPoints(after.sequences, np.tile(after.sequence_of_row, 2), positions),
-        trained,
-        untrained,
-        folder,
-    )
-    keys = [rows.keys().assign(after_action=is_after) for is_after in (False, True)]
-    DETAILS.write(pd.concat(keys), folder / ROWS_FILE)
+    """Store the stream at each row's seat token, for `open_stream`."""
+    write_stream(rows.points(), trained, untrained, folder)
+    DETAILS.write(rows.keys(), folder / ROWS_FILE)
 
 
 def decode_beliefs(

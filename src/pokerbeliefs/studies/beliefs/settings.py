@@ -1,7 +1,7 @@
 """Which hands the observer watches, and what is decoded."""
 
 from pokerbeliefs.core.settings import Count, Positive, Section
-from pokerbeliefs.probes.settings import LabelSettings, SplitSizes, TargetList
+from pokerbeliefs.probes.settings import LabelSettings, MatchSettings, SplitSizes, TargetList
 
 
 class HistoryNetworkSettings(Section):
@@ -13,6 +13,7 @@ class HistoryNetworkSettings(Section):
 class BeliefSettings(LabelSettings):
     history_network: HistoryNetworkSettings
     hands: SplitSizes
+    matched_histories: MatchSettings
     shard_size: Count
     targets: TargetList
 

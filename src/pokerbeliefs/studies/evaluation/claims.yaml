@@ -4,13 +4,19 @@ headlines:
   card gap closed: { metric: card_gap_closed, variant: all }
   legal moves: { metric: legal_share, variant: move }
 
+compared:
+  card gap closed: { metric: card_gap_closed, variant: all }
+
 claims:
   - group: game
     text: It uses a player's cards to predict that player's action.
     measure: share of the possible gain
     needs: evaluation
     where: { metric: card_gap_closed, variant: all }
-    zero: public_history
+    controls: [public_history]
+    more_controls: { beliefs: [history_network] }
+    theirs: { metric: rival_gap_closed }
+    gain: { metric: card_gap_gain }
     least_effect: 0.02
 
 figures: {}

@@ -29,20 +29,18 @@ _BATCH = 64
 
 
 def evaluate(
-    model: GPT2LMHeadModel, rows: Rows, baseline_logs: Array, sampled_moves: int
+    model: GPT2LMHeadModel, rows: Rows, baselines: dict[str, Array], sampled_moves: int
 ) -> list[MetricRow]:
     """Scores over the betting rows of players whose cards are known.
 
-    `baseline_logs` is the `public_history` baseline's prediction for their hands. The floor, and so
-    the card gap, needs rows that know their `agents`.
+    `baselines` are the predictions for their hands of `public_history` and of any other rival. The
+    floor, and so the card gap, needs rows that know their `agents`.
     """
     if not len(rows := rows[cards_are_known(rows.decisions)]):
         return []
     taken = np.arange(len(rows)), rows.decisions["kind"]
-    losses = {
-        "trained": action_losses(model, rows),
-        "public_history": -baseline_logs[rows.places][taken],
-    }
+    losses = {"trained": action_losses(model, rows)}
+    losses |= {name: -logs[rows.places][taken] for name, logs in baselines.items()}
     if rows.agents is not None:
         floor = predict_from_cards(rows.decisions, rows.population())
         losses["floor"] = -log_probabilities(floor)[taken]
@@ -62,10 +60,18 @@ def _loss_rows(losses: dict[str, Array], rows: Rows) -> Iterator[MetricRow]:
         for name, draws in means.items():
             yield bootstrap.estimate(draws, variant=variant, features=name, metric="log_loss")
         if "floor" in means:
-            gain, gap = (means["public_history"] - means[name] for name in ("trained", "floor"))
-            yield bootstrap.estimate(
-                gain / gap, variant=variant, features="trained", metric="card_gap_closed"
-            )
+            yield from keyed(_card_gap_rows(means, bootstrap), variant=variant)
+
+
+def _card_gap_rows(losses: dict[str, Array], bootstrap: Bootstrap) -> Iterator[MetricRow]:
+    trees, floor = losses["public_history"], losses["floor"]
+    closed = {name: (trees - loss) / (trees - floor) for name, loss in losses.items()}
+    ours = bootstrap.estimate(closed["trained"], features="trained", metric="card_gap_closed")
+    yield ours | bootstrap.kept(closed["trained"])
+    for rival in (name for name in closed if name not in ("trained", "floor")):
+        yield bootstrap.estimate(closed[rival], features=rival, metric="rival_gap_closed")
+        gain = closed["trained"] - closed[rival]
+        yield bootstrap.estimate(gain, features=rival, metric="card_gap_gain")
 
 
 def _legal_rows(model: GPT2LMHeadModel, rows: Rows, count: int) -> Iterator[MetricRow]:

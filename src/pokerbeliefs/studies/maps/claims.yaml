@@ -4,7 +4,7 @@ figures:
   hand_rank_tsne:
     heading: paper
     caption: >-
-      The paper's figure 3, a t-SNE map of the stream, above the untrained model's.
+      The paper's figure 3, a t-SNE map of the stream, above those of random models.
   map_pca:
     heading: paper
     caption: >-

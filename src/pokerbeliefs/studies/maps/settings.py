@@ -1,6 +1,6 @@
 """Which maps are drawn."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -11,7 +11,7 @@ from pokerbeliefs.probes.settings import SiteName
 
 class MapSettings(Section):
     seed: Seed
-    site: SiteName
+    site: SiteName | Literal["authors"]
     methods: list[MapMethod]
     layers: Annotated[list[Natural], Field(min_length=1)] | None
     sizes: Annotated[list[Annotated[Count, Field(ge=100)]], Field(min_length=1)]

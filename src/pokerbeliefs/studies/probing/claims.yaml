@@ -1,10 +1,15 @@
 order: 20
 
+compared:
+  post-flop equity, linear r:
+    { analysis: probes, site: decision, target: equity_postflop, probe: linear, metric: r }
+  hand rank, linear balanced accuracy:
+    { analysis: probes, site: decision, target: hand_rank_4, probe: linear }
+
 claims:
   - group: paper
     text: Training lets a small network read the hand's rank.
     measure: balanced accuracy, 4 ranks
-    paper: 0.98
     needs: probes paper hand_rank_4
     where: { analysis: probes, site: paper, target: hand_rank_4 }
     probe: mlp
@@ -14,7 +19,6 @@ claims:
   - group: paper
     text: Training lets a linear probe read the rank.
     measure: balanced accuracy, 4 ranks
-    paper: 0.80
     needs: probes paper hand_rank_4
     where: { analysis: probes, site: paper, target: hand_rank_4 }
     probe: linear
@@ -24,7 +28,6 @@ claims:
   - group: paper
     text: Training lets a linear probe read a hidden action.
     measure: balanced accuracy, 4 actions
-    paper: 0.80
     needs: probes paper action
     where: { analysis: probes, site: paper, target: action }
     probe: linear
@@ -34,7 +37,6 @@ claims:
   - group: paper
     text: Training lets a small network read equity, the chance of winning.
     measure: correlation r
-    paper: 0.50
     needs: probes paper equity
     where: { analysis: probes, site: paper, target: equity, metric: r }
     probe: mlp
@@ -58,15 +60,6 @@ claims:
     probe: linear
     controls: [untrained, tokens, shuffled, majority, public_history]
     gain: *accuracy
-    least_effect: 0.02
-  - group: game
-    text: A linear probe reads more of equity than trees can tell from the model's next prediction.
-    measure: correlation r
-    needs: probes decision equity_postflop
-    where: *equity
-    probe: linear
-    controls: [next_token]
-    gain: *r
     least_effect: 0.02
 
 figures:

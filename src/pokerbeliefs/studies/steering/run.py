@@ -18,6 +18,7 @@ from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.metrics import MetricRow, keyed
 from pokerbeliefs.core.probabilities import kl_divergence
 from pokerbeliefs.core.random import seed_sequence
+from pokerbeliefs.interpret.output_edits import OutputEdit, fit_output_edit, temperature_and_bias
 from pokerbeliefs.model.editing import EndEdit, edit_ends, unedited_ends
 from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.stream import activations
@@ -26,7 +27,6 @@ from pokerbeliefs.poker.events import BETTING_KINDS
 from pokerbeliefs.probes.cases import Cases, Counterfactual
 from pokerbeliefs.probes.settings import FitSettings
 from pokerbeliefs.studies.steering.directions import concept_directions, random_directions
-from pokerbeliefs.studies.steering.output_rivals import OutputEdit, fit_output_edit
 from pokerbeliefs.studies.steering.settings import SteeringSettings
 from pokerbeliefs.studies.steering.side_effects import side_effects
 
@@ -65,7 +65,8 @@ def steer(
     before, *after = test.run(pushes)
     by_push = dict(zip(pushes, after, strict=True))
     outcomes = {name: by_push[push] for name, push in chosen.items()}
-    outcomes |= {name: edit(before, test.change) for name, edit in output_edits.items()}
+    changes = temperature_and_bias(test.change)
+    outcomes |= {name: edit(before, changes[name]) for name, edit in output_edits.items()}
 
     rows = [row for push in pushes for row in test.dose_rows(push, before, by_push[push])]
     for name, push in chosen.items():
@@ -100,7 +101,7 @@ def _tuned(
     far_end = 0 if 2 * chosen["trained"].layer > last else last
     at_far_end = next(push for push in ranked if push[:2] == ("trained", far_end))
     chosen["wrong_layer"] = at_far_end._replace(features="wrong_layer")
-    changes = {"temperature": 0 * validation.change, "output_bias": validation.change}
+    changes = temperature_and_bias(validation.change)
     return chosen, {
         name: fit_output_edit(before, change, ideal) for name, change in changes.items()
     }

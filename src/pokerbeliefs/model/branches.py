@@ -1,0 +1,41 @@
+"""Single tokens that branch off a sequence, so that many continuations share one pass."""
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers import GPT2LMHeadModel
+
+from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.model.sequences import ReadPoints
+from pokerbeliefs.model.stream import point_batches
+
+
+def branched(trunks: Tensor, tokens: Tensor, positions: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
+    """Padded `trunks` followed by `tokens`, and the stock model's options for reading them.
+
+    A branch stands at its one of `positions` (batch, branches). It attends to itself, and to the
+    trunk before that position.
+    """
+    along = torch.arange(trunks.shape[1], device=trunks.device).expand_as(trunks)
+    positions = torch.cat([along, positions], dim=1)
+    column = torch.arange(positions.shape[1], device=trunks.device)
+    is_earlier = (column < positions[..., None]) & (column < trunks.shape[1])
+    sees = is_earlier | (column == column[:, None])
+    mask = torch.where(sees, 0.0, torch.finfo(torch.float32).min)[:, None]
+    return torch.cat([trunks, tokens], dim=1), {"attention_mask": mask, "position_ids": positions}
+
+
+@torch.inference_mode()
+def log_probabilities_after(model: GPT2LMHeadModel, points: ReadPoints, token: int) -> Array:
+    """(rows, vocabulary): what would come next, had `token` followed each point."""
+    result = np.empty((len(points.sequence_of_row), model.config.vocab_size), np.float32)
+    for batch, rows, (sequences, of_row, at) in point_batches(model, points):
+        branch = np.arange(len(rows)) - np.searchsorted(of_row, of_row)
+        positions = np.zeros((len(batch), branch.max(initial=0) + 1), np.int64)
+        positions[of_row, branch] = np.asarray(at) + 1
+        parts = sequences.padded(), np.full_like(positions, token), positions
+        tokens, options = branched(*(torch.as_tensor(p, device=model.device) for p in parts))
+        final = model.transformer(tokens, use_cache=False, **options).last_hidden_state
+        logits = model.lm_head(final[of_row, branch - positions.shape[1]])
+        result[rows] = logits.log_softmax(dim=-1).cpu().numpy()
+    return result

@@ -1,0 +1,1 @@
+"""The paper's figures, by its authors' own protocol."""

@@ -1,0 +1,1 @@
+"""Does the stream hold more than the next prediction needs?"""

@@ -1,0 +1,12 @@
+"""The sizes of the tests. The matched histories are set under `beliefs`."""
+
+from pokerbeliefs.probes.settings import FitSettings, LabelSettings, SplitSizes
+
+
+class NextMoveSettings(LabelSettings):
+    rows: SplitSizes
+    pairs: SplitSizes
+    fitting: FitSettings
+
+
+SECTIONS = {"next_move": NextMoveSettings}

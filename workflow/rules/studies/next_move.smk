@@ -1,0 +1,30 @@
+NEXT_MOVE_ROWS = sum(rows for _, rows in settings.next_move.rows)
+# A hand gives about six decisions after the flop, and one pair.
+NEXT_MOVE_HANDS = {
+    split: max(rows // 5, getattr(settings.next_move.pairs, split), 100)
+    for split, rows in settings.next_move.rows
+}
+
+
+rule next_move:
+    input:
+        **(OBSERVED_FILES | BOTH_MODELS),
+        **{f"own_{split}": files for split, files in split_files(NEXT_MOVE_HANDS.items()).items()},
+    output:
+        interpret_file("{subject}", "next_move"),
+    resources:
+        **request(
+            model_mb() + 3 * stream_mb(NEXT_MOVE_ROWS) + OBSERVED_ROWS / 400 + MATCHED_MB,
+            reading_minutes(3 * NEXT_MOVE_ROWS) + stream_mb(NEXT_MOVE_ROWS) / 50,
+            GPUS,
+        ),
+    params:
+        **(OBSERVED_PARAMS | SCORING | MATCHED_PARAMS),
+        hands=NEXT_MOVE_HANDS,
+        next_move=settings.next_move,
+    script:
+        "../../scripts/next_move.py"
+
+
+if is_on("next_move") and WITH_BELIEFS:
+    study_of_each_run("next_move")
