@@ -102,7 +102,9 @@ def test_results_of_version_1_are_compared_at_their_highest_percentile(command, 
         (tmp_path / name).mkdir()
         columns = ["step", "percentile", "dose", "unit"]
         table.drop(columns=columns).to_csv(tmp_path / name / "metrics.csv", index=False)
-    assert "+0.200 [0.158, 0.242]  better" in command("compare", "a", "b")[1]
+    _, shown = command("compare", "a", "b")
+    assert "+0.200 [0.158, 0.242]  better, unpaired" in shown
+    assert "b is best, of these seeds." in shown
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from pokerbeliefs.core.metrics import select
 from pokerbeliefs.hands.phh.writer import write_phh
 from pokerbeliefs.hands.splitting import split_hands
 from pokerbeliefs.model.storage import load_model
+from pokerbeliefs.report.comparison import compare, read_recipes
 
 pytestmark = pytest.mark.slow
 
@@ -37,6 +38,12 @@ def test_a_sweep_shares_hands_and_probes_a_checkpoint(empty_lab):
     assert scores["value"].nunique() == 4
     columns = scores.set_index("model")[["model.width", "step"]].fillna(0)
     assert columns.loc[["width_16", "width_32@20"]].to_numpy().tolist() == [[16, 0], [32, 20]]
+    report = (empty_lab.results / "report.html").read_text()
+    assert "Claims about width_16" in report
+    table = compare(read_recipes([empty_lab.results])).table.set_index(["measure", "recipe"])
+    row, by_model = table.loc["card gap closed", "width_32"], scores.set_index("model")["value"]
+    assert row["paired"]
+    assert row["difference"] == pytest.approx(by_model["width_32"] - by_model["width_16"])
     for name in ("score_across_runs", "score_over_training"):
         assert (empty_lab.results / "figures" / f"{name}.png").exists()
 

@@ -34,10 +34,8 @@ def read_recipes(folders: list[Path]) -> dict[str, pd.DataFrame]:
         own = split_recipes(_read_results(folder))
         if not own:
             raise InputError(f"{folder} has no scores of a poker model")
-        for model, rows in own.items():
-            recipes[
-                name if len(own) == 1 else model if len(folders) == 1 else f"{name}/{model}"
-            ] = rows
+        prefix = f"{name}/" if len(folders) > 1 else ""
+        recipes |= {prefix + model if len(own) > 1 else name: rows for model, rows in own.items()}
     return recipes
 
 
@@ -103,11 +101,10 @@ def _conclusion(scores: dict[str, pd.DataFrame]) -> str:
     best = max(scores, key=lambda name: scores[name]["value"].mean())
     others = (name for name in scores if name != best)
     close = [name for name in others if difference(scores[best], scores[name]).low <= 0]
-    return (
-        f"{best} is highest, but not surely above {', '.join(close)}"
-        if close
-        else f"{best} is best"
-    )
+    if close:
+        return f"{best} is highest, but not surely above {', '.join(close)}"
+    has_lone_seeds = min(map(len, scores.values())) == 1
+    return f"{best} is best{', of these seeds' if has_lone_seeds else ''}"
 
 
 def _caveats(table: pd.DataFrame) -> Iterator[str]:

@@ -28,7 +28,8 @@ def readable(comparison: Comparison) -> pd.DataFrame:
             "Seeds": table["seeds"].astype(str),
             "Mean ± SD": numbers("mean") + numbers("seed_sd", " ± {:.3f}"),
             "Less the first [95%]": numbers("difference", "{:+z.3f}") + interval,
-            "Verdict": table["verdict"].fillna(""),
+            "Verdict": table["verdict"].fillna("")
+            + table["paired"].map({False: ", unpaired"}).fillna(""),
         }
     )
 

@@ -46,6 +46,10 @@ class Subspace(NamedTuple):
     layer: int
     basis: Tensor
 
+    @property
+    def key(self) -> MetricRow:
+        return {"layer": self.layer, "unit": self.basis.shape[1]}
+
 
 def interchange(
     models: dict[str, GPT2LMHeadModel], cases: Cases, settings: InterchangeSettings
@@ -56,44 +60,36 @@ def interchange(
     """
     fit, validation, test = (draw_pairs(cases, split, settings.seed) for split in SPLITS)
     bootstrap = cases.rows[test.bases].bootstrap()
-    chosen: dict[str, tuple[MetricRow, Array]] = {}
+    trained, untrained = (_Swapper(models[name], cases) for name in ("trained", "untrained"))
 
-    def share_closed(before: Array, after: Array) -> Array:
+    def share_closed(swapper: _Swapper, after: Array) -> Array:
+        before = swapper.unedited[test.bases]
         whole, left = (bootstrap.sums(kl_divergence(test.ideal, logs)) for logs in (before, after))
         return 1 - left / whole
 
-    for name, model in models.items():
-        swapper = _Swapper(model, cases)
-        random = swapper.random_subspaces(settings)
-        candidates = {name: swapper.learned(random, fit, settings)}
-        candidates |= {"random_subspace": random} if name == "trained" else {}
-        for features, subspaces in candidates.items():
-            best = (
-                kl_divergence(validation.ideal, swapper.run(validation, subspaces)).mean(1).argmin()
-            )
-            shown = subspaces if features == "trained" else [subspaces[best]]
-            for subspace, after in zip(shown, swapper.run(test, shown), strict=True):
-                key = MetricRow(
-                    features=features, layer=subspace.layer, unit=subspace.basis.shape[1]
-                )
-                closed = share_closed(swapper.unedited[test.bases], after)
-                if features == "trained":
-                    row = key | bootstrap.estimate(closed, metric="kl_closed")
-                    yield row | {"analysis": "interchange_ranks"}
-                if subspace is subspaces[best]:
-                    chosen[features] = key, closed
-        if name == "trained":
-            for rival, after in _output_rivals(cases, swapper.unedited, validation, test):
-                chosen[rival] = (
-                    {"features": rival},
-                    share_closed(swapper.unedited[test.bases], after),
-                )
+    random = trained.random_subspaces(settings)
+    learned = trained.learned(random, fit, settings)
+    for subspace, after in zip(learned, trained.run(test, learned), strict=True):
+        key = subspace.key | {"analysis": "interchange_ranks", "features": "trained"}
+        yield key | bootstrap.estimate(share_closed(trained, after), metric="kl_closed")
 
-    for features, (key, closed) in chosen.items():
-        yield key | bootstrap.estimate(closed, analysis="interchange", metric="kl_closed")
-        if features != "trained":
-            gain = bootstrap.estimate(chosen["trained"][1] - closed, metric="kl_closed_gain")
-            yield gain | {"analysis": "interchange", "features": features}
+    closed, keys = {}, {}
+    for name, swapper, subspaces in (
+        ("trained", trained, learned),
+        ("random_subspace", trained, random),
+        ("untrained", untrained, untrained.learned(random, fit, settings)),
+    ):
+        left = kl_divergence(validation.ideal, swapper.run(validation, subspaces))
+        best = subspaces[left.mean(axis=1).argmin()]
+        closed[name], keys[name] = share_closed(swapper, swapper.run(test, [best])[0]), best.key
+    for name, after in _output_rivals(cases, trained.unedited, validation, test):
+        closed[name] = share_closed(trained, after)
+
+    for name, draws in closed.items():
+        key = MetricRow(analysis="interchange", features=name)
+        yield key | keys.get(name, {}) | bootstrap.estimate(draws, metric="kl_closed")
+        if name != "trained":
+            yield key | bootstrap.estimate(closed["trained"] - draws, metric="kl_closed_gain")
 
 
 def draw_pairs(cases: Cases, split: str, seed: int) -> Pairs:

@@ -66,8 +66,9 @@ figures:
   score_by_layer:
     heading: probes
     caption: >-
-      Each probe's score at the token from which the model predicts an action, layer by layer. Only
-      the part of the blue line above the other lines is owed to training.
+      Each probe's score at the token from which the model predicts an action, layer by layer. The
+      blue line's lead over the untrained model is owed to training. The red trees are given the
+      model's own prediction, so they show how much that alone tells, and are no rival.
   equity_scatter:
     heading: probes
     caption: >-
