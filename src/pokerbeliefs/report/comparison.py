@@ -28,7 +28,8 @@ def read_recipes(folders: list[Path]) -> dict[str, pd.DataFrame]:
     """Each recipe's metrics, under as short a name as tells it from the others."""
     if len({folder.resolve() for folder in folders}) < len(folders):
         raise InputError("a results folder is given twice")
-    names, recipes = Counter(folder.resolve().name for folder in folders), {}
+    names = Counter(folder.resolve().name for folder in folders)
+    recipes: dict[str, pd.DataFrame] = {}
     for folder in folders:
         name = folder.resolve().name if names[folder.resolve().name] == 1 else str(folder)
         own = split_recipes(_read_results(folder))
