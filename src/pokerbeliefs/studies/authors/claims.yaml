@@ -47,4 +47,5 @@ figures:
     heading: paper
     caption: >-
       Scores and controls on the inputs of the authors' own code. The wide model is a random GPT-2 of
-      the paper's width, of which only the first layers are run.
+      the paper's width, of which only the first layers are run. Where models score alike, one line
+      hides the others.

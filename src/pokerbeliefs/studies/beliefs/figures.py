@@ -61,7 +61,7 @@ def _by_layer(metrics: pd.DataFrame, title: str) -> Figure:
 
 
 def belief_additivity(metrics: pd.DataFrame, details: pd.DataFrame) -> Figure:
-    title = "Matched histories: how the log-odds of a strong hand differ at the player's next turn"
+    title = "Matched histories: the difference in the log-odds of a strong hand"
     readers = details.groupby("features", sort=False)
     figure, grid = panels(title, 2, 2, (3.4, 3.0), sharex=True, sharey=True)
     reach = 1.3 * details["label"].abs().quantile(0.995)

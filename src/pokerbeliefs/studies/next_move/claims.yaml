@@ -3,7 +3,7 @@ order: 35
 features:
   next_move: [the model's output and public facts alone, black]
   next_move_trees: [trees on the model's output and public facts, pink]
-  placebo_stream: [a placebo stream made from those, grey]
+  placebo_stream: [a placebo stream, grey]
   model_output: [the model's own odds of each move, red]
   carried: [carried through the tokens in between, blue]
   reread: [read afresh from the evidence, green]
@@ -48,6 +48,6 @@ figures:
     heading: probes
     caption: >-
       First two: how much a small network's error falls when it is given a stream as well as the
-      model's prediction and public facts. Third: how often a linear probe can say which of two
-      holdings of equal equity is the draw. Last: by which route earlier betting reaches a later
-      prediction.
+      model's prediction and public facts. The placebo stream is computed from those alone. Third:
+      how often a linear probe can say which of two holdings of equal equity is the draw. Last: by
+      which route earlier betting reaches a later prediction.
