@@ -5,12 +5,10 @@ INSTALLED := .venv/.installed
 
 .PHONY: default reference setup check test test-slow test-slurm bench bench-gpu
 
-default: TIME := 22
-reference: TIME := 14
 reference: OVERLAY := --configfile config/reference.yaml
 
 default reference: setup
-	@echo "The $@ experiment takes about $(TIME) minutes on 2 cores. Steps already done are skipped."
+	@echo "The $@ experiment takes half an hour or more on 2 cores. Steps already done are skipped."
 	$(BIN)/snakemake --cores $(CORES) $(OVERLAY) --quiet rules $(ARGS)
 	@cat results/$@/summary.txt
 	@echo

@@ -15,6 +15,7 @@ from pokerbeliefs.beliefs.ranges import STRONG, WEAK
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.intervals import Bootstrap
 from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.trees import TreeRegressor
 from pokerbeliefs.hands.public_features import present_state, with_logs
 from pokerbeliefs.poker.events import BET_RAISE
 from pokerbeliefs.poker.situation import SIZES
@@ -55,18 +56,26 @@ def measure_additivity(
         for name, columns in rivals.items()
     }
 
-    metrics, points, slopes = [], [], {}
+    readings: list[tuple[MetricRow, Array]] = []
     for features, (ordinary, *sides) in every.items():
         kind: ProbeKind = "mlp" if features == "placebo" else "linear"
         layer, probe = fit_at_best_layer(ordinary, problem, settings, device, kind)
         first, second = (probe.outputs([side[layer]], np.arange(len(true))) for side in sides)
-        (decoded,) = problem.predictions(second) - problem.predictions(first)
+        key = MetricRow(features=features, probe=kind, layer=layer if features in streams else None)
+        readings.append((key, (problem.predictions(second) - problem.predictions(first))[0]))
+    ceiling = TreeRegressor(*((watched[r].public_history(), labels[r]) for r in (fit, validation)))
+    first, second = (ceiling.predict(s.public_history()) for s in (pairs.first, pairs.second))
+    readings.append(({"features": "public_history", "probe": "trees"}, second - first))
+
+    metrics, points, slopes = [], [], {}
+    for key, decoded in readings:
+        features = key["features"]
         slopes[features], r2 = _line(bootstrap, true, decoded)
         draws = {"slope": slopes[features], "r2": r2}
         draws |= {} if features == "trained" else {"slope_gain": slopes["trained"] - draws["slope"]}
-        key = MetricRow(variant="matched", features=features, probe=kind)
-        key["layer"] = layer if features in streams else None
-        metrics += [key | bootstrap.estimate(each, metric=name) for name, each in draws.items()]
+        metrics += [
+            key | bootstrap.estimate(d, variant="matched", metric=m) for m, d in draws.items()
+        ]
         points.append(pd.DataFrame({"label": true, "predicted": decoded, "features": features}))
     return metrics, pd.concat(points)
 

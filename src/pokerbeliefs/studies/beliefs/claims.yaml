@@ -74,8 +74,8 @@ figures:
     heading: beliefs
     caption: >-
       Each point is two hands that differ only in the earlier betting: how far apart the decoded
-      beliefs are at the player's next turn, against how far Bayes's rule sets them. A few far points
-      lie off the axes.
+      beliefs are at the player's next turn, against how far Bayes's rule sets them. The trees are a
+      ceiling, and no rival. A few far points lie off the axes.
   belief_hand:
     heading: beliefs
     caption: >-

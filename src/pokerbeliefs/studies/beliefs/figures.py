@@ -63,9 +63,9 @@ def _by_layer(metrics: pd.DataFrame, title: str) -> Figure:
 def belief_additivity(metrics: pd.DataFrame, details: pd.DataFrame) -> Figure:
     title = "Matched histories: the difference in the log-odds of a strong hand"
     readers = details.groupby("features", sort=False)
-    figure, grid = panels(title, 2, 2, (3.4, 3.0), sharex=True, sharey=True)
+    figure, grid = panels(title, 2, 3, (3.1, 2.9))
     reach = 1.3 * details["label"].abs().quantile(0.995)
-    for (features, points), axes in zip(readers, grid.flat, strict=True):
+    for (features, points), axes in zip(readers, grid.flat, strict=False):
         name, colour = look(features)
         axes.scatter("label", "predicted", 4, colour, data=points, alpha=0.4, lw=0, rasterized=True)
         axes.axline((0, 0), slope=1, color=BLACK, lw=0.7)
@@ -73,7 +73,8 @@ def belief_additivity(metrics: pd.DataFrame, details: pd.DataFrame) -> Figure:
         axes.set_title(f"{name}\nslope {slope:z.2f}, R² {r2:.2f}")
         axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
         axes.set(xlabel="true log likelihood ratio", ylabel="decoded difference")
-        axes.label_outer()
+    for unused in grid.flat[len(readers) :]:
+        unused.remove()
     return figure
 
 
