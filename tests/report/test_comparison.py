@@ -113,14 +113,16 @@ def test_results_of_version_1_are_compared_at_their_highest_percentile(command, 
         (["a"], "only one recipe"),
         (["a", "./a"], "given twice"),
         (["a", "nowhere"], "it has no metrics.csv"),
-        (["a", "damaged"], "cannot be read as metrics"),
+        (["a", "damaged"], "lacks the columns analysis, dataset"),
         (["a", "toy"], "no scores of a poker model"),
+        (["a", "undefined"], "no two recipes share"),
         (["a", "other"], "no two recipes share"),
     ],
 )
 def test_what_cannot_be_compared_is_said(command, results, tmp_path, folders, message):
     results("a", recipe(0))
     results("toy", recipe(0).assign(dataset="mess3"))
+    results("undefined", recipe(0).assign(value=np.nan))
     results("other", recipe(0).assign(metric="legal_share"))
     (tmp_path / "damaged").mkdir()
     (tmp_path / "damaged" / "metrics.csv").write_text("a,b\n1,2\n")

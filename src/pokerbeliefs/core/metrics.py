@@ -44,6 +44,7 @@ class MetricRow(TypedDict, total=False):
     """Rows that share this were resampled alike, so their draws are paired."""
 
 
+_SINCE_VERSION_2 = ["step", "percentile", "dose", "unit"]
 _FOR_PAIRING = ["draws", "sample"]
 _DTYPES = {str: "string", float: "float64"}
 _TYPES = {
@@ -86,13 +87,13 @@ def read_metrics_csv(path: Path) -> pd.DataFrame:
     """Version 1 has a percentile only in its `variant`, and a checkpoint's step in its `model`."""
     try:
         table = pd.read_csv(path, dtype=_TYPES, keep_default_na=False, na_values=[""])
+        if missing := [name for name in _TYPES if name not in (*table, *_SINCE_VERSION_2)]:
+            raise ValueError(f"its first line lacks the columns {', '.join(missing)}")
         if "step" not in table:
             table["step"] = table["model"].str.extract(r"@(\d+)$")
             table["percentile"] = table["variant"].str.extract(r"^percentile_(\d+)$")
-        return metrics_table(
-            table[[*table.columns.intersection(_KEY), "value", "low", "high", "n"]]
-        )
-    except (ValueError, KeyError, TypeError) as error:
+        return metrics_table(table.filter(_TYPES).dropna(how="all"))
+    except (ValueError, TypeError) as error:
         raise InputError(f"{path} cannot be read as metrics: {error}") from None
 
 

@@ -53,6 +53,10 @@ def compare(recipes: Mapping[str, pd.DataFrame]) -> Comparison:
     conclusions = []
     for measure, key in catalogue().compared.items():
         found = {name: select(own, features="trained", **key) for name, own in recipes.items()}
+        found = {
+            name: own[np.isfinite(own[["value", "low", "high"]]).all(axis=1)]
+            for name, own in found.items()
+        }
         scores = {name: at_top_percentile(own) for name, own in found.items() if len(own)}
         if len(scores) > 1:
             rows += _rows(measure, scores)

@@ -45,7 +45,7 @@ claims:
     gain: *r2
     least_effect: 0.02
   - group: beliefs
-    text: Evidence moves the decoded belief by its likelihood ratio, more fully than it moves simpler readers.
+    text: The decoded belief follows more of the evidence's likelihood ratio than simpler readers do.
     measure: slope, 1 under Bayes's rule
     needs: beliefs
     where: { analysis: belief_additivity, variant: matched, metric: slope }
