@@ -61,7 +61,9 @@ def rank_scores(gains, ours=0.9):
         ([(-0.015, 0.01)], "rival is better"),
         ([(-0.008, 0.005)], "no difference"),
         ([(0.2, 0.01), (-0.1, 0.01)], "undecided"),
-        ([(0.2, 0.01), (-0.1, 0.01)] * 20, "shown"),
+        ([(0.2, 0.01), (-0.05, 0.01)] * 6, "shown"),
+        ([(0.4, 0.01), (0.03, 0.01)], "shown"),
+        ([(0.014, 0.005), (-0.014, 0.005)], "no difference"),
     ],
 )
 def test_the_verdict_follows_the_paired_gain_and_a_least_effect_of_two_points(gains, verdict):

@@ -69,7 +69,10 @@ class Claim:
 
     @property
     def verdict(self) -> str:
-        return _worst_verdict(self.rivals, self.about["least_effect"])
+        """That of the mean over seeds. Where it is undecided, one that all seeds give stands."""
+        of_mean = _worst_verdict(self.rivals, self.about["least_effect"])
+        is_unanimous = len(set(self.verdicts_by_seed)) == 1
+        return self.verdicts_by_seed[0] if of_mean == UNDECIDED and is_unanimous else of_mean
 
 
 def judge_claims(metrics: pd.DataFrame, model: str, ran: Collection[str]) -> Iterator[Claim]:
