@@ -7,6 +7,7 @@ import numpy as np
 from support.workflow import Lab
 
 from pokerbeliefs.config import load_settings
+from pokerbeliefs.core.nested import merged
 from pokerbeliefs.core.project import REFERENCE_MODEL
 from pokerbeliefs.hands.simulation import simulate
 from pokerbeliefs.model.encoding import encode, in_view
@@ -35,7 +36,8 @@ def test_its_recipe_describes_it_and_it_is_small(reference):
     recipe = load_settings(REFERENCE_MODEL / "training.yaml")
     assert reference.config.pokerbeliefs_start["settings"] == recipe.model.model_dump()
     record = read_record(REFERENCE_MODEL)
-    assert record.recipe == recipe.recipes()["main", 0].model_dump(mode="json")
+    added_since = {"examples": {"empty_gap_share": 0}}
+    assert merged(added_since, record.recipe) == recipe.recipes()["main", 0].model_dump(mode="json")
     assert (record.game, record.simulated[0].count) == (recipe.game.model_dump(mode="json"), 3e6)
     assert sum(file.stat().st_size for file in REFERENCE_MODEL.iterdir()) < 12e6
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import eval7
@@ -14,7 +15,7 @@ from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.model.vocabulary import to_text
 from pokerbeliefs.probes.balancing import lowest_percentiles
 from pokerbeliefs.probes.experiment import run_experiment
-from pokerbeliefs.probes.predictors import ProbePlan
+from pokerbeliefs.probes.predictors import usual_plan
 from pokerbeliefs.probes.probe_set import Extracted, read_probe_set, write_probe_set
 from pokerbeliefs.probes.sampling import RowSampler, draw_probe_set
 from pokerbeliefs.probes.settings import TARGETS_OF_CARDS
@@ -138,9 +139,8 @@ def test_equity_at_the_paper_site_stands_beside_the_number_of_opponents(hands, s
     rows = draw_probe_set(splits, "paper", TARGETS["equity"], settings.probes.sets)
     blank = {name: [np.zeros((len(rows), 1))] for name in ("trained", "untrained")}
     data = Extracted(rows, blank, np.zeros((len(rows), 80)))
-    metrics = run_experiment(
-        {"simulated": data}, settings.probes.fitting, plan=ProbePlan(("linear",))
-    ).metrics
+    plan = replace(usual_plan(rows.pooled), kinds=("linear",))
+    metrics = run_experiment({"simulated": data}, settings.probes.fitting, plan=plan).metrics
     r = select(metrics_table(metrics), analysis="probes", features="opponents", metric="r")
     test = rows.rows["split"] == "test"
     left = [5 - text.count(" f") + text.endswith(" f") for text in np.array(texts(rows))[test]]
