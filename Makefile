@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: default reference setup check test test-slow test-slurm bench bench-gpu
+.PHONY: default reference setup check test test-library test-workflow test-slow test-slurm bench bench-gpu
 
 reference: OVERLAY := --configfile config/reference.yaml
 
@@ -28,8 +28,15 @@ check: setup
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/snakemake --lint
 
-test: check
-	$(BIN)/pytest
+# Each part spends much of its time on one core, so they share the machine.
+test: setup
+	OMP_WAIT_POLICY=passive $(MAKE) --jobs 2 test-workflow test-library
+
+test-library: check
+	$(BIN)/pytest --ignore tests/workflow
+
+test-workflow: setup
+	$(BIN)/pytest tests/workflow
 
 test-slow: setup
 	$(BIN)/pytest -m slow

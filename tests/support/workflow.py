@@ -16,6 +16,12 @@ import yaml
 from support import FAULT_CASES, ROOT
 
 PROJECT_PARTS = ("Snakefile", "config", "envs", "profiles", "resources", "slurm", "src", "workflow")
+EACH_RULE_ONCE = {
+    "probes": {"targets": {"paper": ["hand_rank_4"], "decision": []}},
+    "beliefs": {"targets": ["range_classes"]},
+    "maps": {"methods": ["pca"]},
+}
+"""Changes to `smoke` that drop jobs which only repeat a rule."""
 
 
 @dataclass

@@ -7,6 +7,9 @@ import venv
 import pytest
 import yaml
 from support import ROOT
+from support.workflow import EACH_RULE_ONCE
+
+from pokerbeliefs.core.nested import merged
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +27,7 @@ def install(source, folder):
 def run_installed(environment, folder, *options):
     (folder := folder / "my study").mkdir()
     differences = yaml.safe_load((ROOT / "config" / "smoke.yaml").read_text())
-    (folder / "mine.yaml").write_text(yaml.safe_dump(differences))
+    (folder / "mine.yaml").write_text(yaml.safe_dump(merged(differences, EACH_RULE_ONCE)))
     command = [environment / "bin" / "pokerbeliefs", "run", "--cores", "2", *options]
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
@@ -37,7 +40,7 @@ def test_smoke_runs_from_a_wheel_in_a_folder_with_a_space(tmp_path):
     subprocess.run([*pip, "wheel", "--quiet", "--no-deps", "-w", tmp_path, ROOT], check=True)
     package = install(next(tmp_path.glob("*.whl")), tmp_path / "venv")
     folder, _ = run_installed(tmp_path / "venv", tmp_path, "--configfile", "mine.yaml")
-    assert (folder / "results/mine/figures/map_umap.pdf").exists()
+    assert (folder / "results/mine/figures/map_pca.pdf").exists()
     assert str(package) in (folder / "results/mine/provenance/config.json").read_text()
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from support import ROOT
-from support.workflow import wait_for
+from support.workflow import EACH_RULE_ONCE, wait_for
 
 pytestmark = pytest.mark.slurm
 
@@ -61,7 +61,8 @@ def jobs_until_the_end(process):
 
 
 def test_smoke_runs_on_slurm_and_cancelled_training_resumes(slurm, empty_lab):
-    process = on_slurm(empty_lab, examples={"epochs": 8}, device="cpu", slurm={"max_minutes": 30})
+    study = EACH_RULE_ONCE | {"examples": {"epochs": 8}}
+    process = on_slurm(empty_lab, **study, device="cpu", slurm={"max_minutes": 30})
     wait_for((empty_lab.results / "models/main-seed0/checkpoints/resume.pt").exists, process)
     jobs = jobs_known()
     (training,) = (number for number, job in jobs.items() if job["rule"] == "train")
@@ -69,12 +70,12 @@ def test_smoke_runs_on_slurm_and_cancelled_training_resumes(slurm, empty_lab):
     jobs |= jobs_until_the_end(process)
     assert process.wait() == 0, process.stdout.read()[-6000:]
 
-    assert (empty_lab.results / "figures" / "map_umap.png").exists()
+    assert (empty_lab.results / "figures" / "map_pca.png").exists()
     assert "Resuming from step" in (empty_lab.results / "logs/train/main-seed0.log").read_text()
     first, second = (job for _, job in sorted(jobs.items()) if job["rule"] == "train")
     assert (second["mb"], first["minutes"], second["minutes"]) == (2 * first["mb"], 20, 30)
     assert not any(job["gpu"] or job["partition"] != "cpu" for job in jobs.values())
-    assert empty_lab.stale(examples={"epochs": 8}) == {}
+    assert empty_lab.stale(**study) == {}
 
 
 def test_training_gets_a_gpu_and_further_attempts_and_says_if_torch_cannot_see_it(slurm, empty_lab):
