@@ -3,7 +3,8 @@ CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: default reference setup check test test-library test-workflow test-slow test-slurm bench bench-gpu
+.PHONY: default reference setup check test test-library test-workflow test-slurm bench bench-gpu
+.PHONY: test-slow test-slow-faults test-slow-studies
 
 reference: OVERLAY := --configfile config/reference.yaml
 
@@ -38,8 +39,13 @@ test-library: check
 test-workflow: setup
 	$(BIN)/pytest tests/workflow
 
-test-slow: setup
-	$(BIN)/pytest -m slow
+test-slow: test-slow-faults test-slow-studies
+
+test-slow-faults: setup
+	$(BIN)/pytest -m slow --ignore tests/workflow/test_studies.py
+
+test-slow-studies: setup
+	$(BIN)/pytest -m slow tests/workflow/test_studies.py
 
 # Needs root, and Debian's slurm-wlm and munge.
 test-slurm: setup
