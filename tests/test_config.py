@@ -22,7 +22,7 @@ def test_each_shipped_config_is_valid_and_named_after_its_file(path):
 def test_the_paper_config_is_the_papers_recipe():
     paper = load_settings(ROOT / "config" / "paper.yaml")
     model, examples, training = paper.model, paper.examples, paper.training
-    assert paper.hands.model > 2_000_000
+    assert (paper.hands.model > 2_000_000, paper.hands.maps) == (True, 600_000)
     steps = paper.hands.model * 0.95 // 128 * 20
     assert training.warmup_share * steps == pytest.approx(100, abs=1)
     assert training.warmup_share + training.decay_share == pytest.approx(1)
