@@ -71,17 +71,24 @@ model:
   embedding_std: 0.3
   weight_std: 0.02
   card_parts: true # A card's embedding is summed from its rank's, its suit's and its own.
+  card_code_std: 0.0 # Of a random code that tells each card from the others from the first step.
 
 examples:
   seat_view_share: [0.0, 0.7] # At the first step and the last. Other hands show all cards.
   infill_share: 0.03 # Other hands are trained by next-token prediction.
   infill_words: 6 # The longest span behind <GAP>.
   empty_gap_share: 0 # Of the infill hands, those with a <GAP> at their end that hides nothing.
+  questions: # "<ANS> p3", answered by that player's two hidden cards.
+    share: 0 # Of the next-token hands in a seat's view, those in which the model is asked.
+    after_action: 0.6 # The chance of asking about an opponent who has just checked, called or bet.
+    after_any_event: 0.05 # The chance of asking about an opponent drawn at random.
   loss_weights:
     action: 1.0 # f, cc and cbr.
     size: 0.3
     dealt_card: 0.0
     other: 0.1 # Seats, db, sm, cards shown and <EOS>.
+    infilled_hole_card: 0.0 # Dealt, and behind a <GAP>. To learn these is to be asked for them.
+    asked_card: 0.5 # In the answer to a question.
   batch_size: 16
   accumulation: 4 # Batches a step. On a CPU they run side by side.
   length_window: 50 # Hands are sorted by length within this many steps, to save padding.

@@ -29,7 +29,7 @@ examples:
   seat_view_share: [0, 0]
   infill_share: 1
   empty_gap_share: 0.5
-  loss_weights: { action: 1, size: 1, dealt_card: 1, other: 1 }
+  loss_weights: { action: 1, size: 1, dealt_card: 1, other: 1, infilled_hole_card: 1 }
   batch_size: 64
   accumulation: 2
   length_window: 1

@@ -1,4 +1,4 @@
-"""Causal attention for training on a CPU in bfloat16, where torch's fused kernel is slow."""
+"""Attention for training on a CPU in bfloat16, where torch's fused kernel is slow."""
 
 import math
 from typing import Any
@@ -15,7 +15,12 @@ _VECTOR_WIDTH = 16
 
 
 def _attend(
-    module: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: None, **options: Any
+    module: nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: Tensor | None,
+    **options: Any,
 ) -> tuple[Tensor, None]:
     """From (batch, heads, length, head width) to (batch, length, heads, head width)."""
     if query.device.type != "cpu" or query.dtype != torch.bfloat16:
@@ -23,8 +28,12 @@ def _attend(
     length = query.shape[2]
     padding = -length % _VECTOR_WIDTH
     keys, values = (nn.functional.pad(x, (0, 0, 0, padding)).flatten(0, 1) for x in (key, value))
-    future = query.new_full((length, length + padding), -math.inf).triu(1)
-    scores = torch.baddbmm(future, query.flatten(0, 1), keys.mT, alpha=options["scaling"])
+    if mask is None:
+        unseen = query.new_full((length, length + padding), -math.inf).triu(1)
+    else:
+        unseen = nn.functional.pad(mask.to(query.dtype), (0, padding), value=-math.inf)
+        unseen = unseen.expand(-1, query.shape[1], -1, -1).flatten(0, 1)
+    scores = torch.baddbmm(unseen, query.flatten(0, 1), keys.mT, alpha=options["scaling"])
     weights = nn.functional.dropout(scores.softmax(dim=-1), options["dropout"])
     return (weights @ values).view(query.shape).transpose(1, 2), None
 

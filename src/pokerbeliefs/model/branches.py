@@ -1,4 +1,4 @@
-"""Single tokens that branch off a sequence, so that many continuations share one pass."""
+"""Tokens that branch off a sequence, the trunk, so that many continuations share one pass."""
 
 import numpy as np
 import torch
@@ -19,10 +19,28 @@ def branched(trunks: Tensor, tokens: Tensor, positions: Tensor) -> tuple[Tensor,
     along = torch.arange(trunks.shape[1], device=trunks.device).expand_as(trunks)
     positions = torch.cat([along, positions], dim=1)
     column = torch.arange(positions.shape[1], device=trunks.device)
-    is_earlier = (column < positions[..., None]) & (column < trunks.shape[1])
-    sees = is_earlier | (column == column[:, None])
-    mask = torch.where(sees, 0.0, torch.finfo(torch.float32).min)[:, None]
+    mask = _attention_mask(positions, column.expand_as(positions))
     return torch.cat([trunks, tokens], dim=1), {"attention_mask": mask, "position_ids": positions}
+
+
+def mask_of_branches(positions: Tensor) -> Tensor:
+    """The attention mask for rows that hold a trunk and then branches of any length.
+
+    A branch begins wherever `positions` (batch, length) do not rise by one, so a row must give its
+    later branches first.
+    """
+    column = torch.arange(positions.shape[1], device=positions.device)
+    begins = positions != positions.roll(1, dims=1) + 1
+    return _attention_mask(positions, (column * begins).cummax(dim=1).values)
+
+
+def _attention_mask(positions: Tensor, first_columns: Tensor) -> Tensor:
+    """(batch, 1, length, length). A token sees its branch so far, and the trunk before the fork."""
+    column = torch.arange(positions.shape[1], device=positions.device)
+    forks = positions - (column - first_columns)
+    in_branch = (column >= first_columns[..., None]) & (column <= column[:, None])
+    sees = (column < forks[..., None]) | in_branch
+    return torch.where(sees, 0.0, torch.finfo(torch.float32).min)[:, None]
 
 
 @torch.inference_mode()

@@ -81,6 +81,18 @@ def hole_positions(seats: Array) -> Array:
     return 2 + TOKENS_PER_SEAT * seats.astype(np.int64)[:, None] + np.arange(HOLE_SIZE)
 
 
+def seat_counts(rows: Array) -> Array:
+    """How many players each of some padded hands has."""
+    is_seat = (rows >= FIRST_SEAT) & (rows < FIRST_ACTION)
+    return (rows * is_seat).max(axis=1) - FIRST_SEAT + 1
+
+
+def event_starts(rows: Array) -> Array:
+    """A mask over padded hands: where each event after the deal starts, and where `<EOS>` is."""
+    is_action = (rows >= FIRST_ACTION) & (rows < BOARD)
+    return np.roll(is_action, -1, axis=1) | (rows == BOARD) | (rows == EOS)
+
+
 def with_gaps(sequences: Sequences, starts: Array, stops: Array, answered: bool) -> Sequences:
     """Put `<GAP>` in place of each span and end with `<ANS>`; if `answered`, the span follows.
 

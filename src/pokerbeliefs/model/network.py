@@ -8,10 +8,11 @@ from transformers import GPT2Config, GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.model.attention import TRAINING_ATTENTION
+from pokerbeliefs.model.branches import mask_of_branches
 from pokerbeliefs.model.pretrained import check_pretrained
 from pokerbeliefs.model.settings import ModelSettings
 from pokerbeliefs.model.storage import is_ours, load_model, load_weights
-from pokerbeliefs.model.vocabulary import BOS, EOS, PAD, TOKENS, card_parts
+from pokerbeliefs.model.vocabulary import BOS, CARDS, EOS, PAD, TOKENS, card_parts
 
 _LENGTH_STEP = 8
 """In bfloat16 a CPU compiles a matrix product for each shape, so lengths are rounded up."""
@@ -37,20 +38,26 @@ class Learner(nn.Module):
     def embeddings(self) -> Tensor:
         return self.gpt2.transformer.wte.weight + self.membership @ self.parts
 
-    def forward(self, tokens: Tensor) -> Tensor:
-        """Logits (batch, length, vocabulary). Padding comes last, so it needs no mask.
+    def forward(self, tokens: Tensor, positions: Tensor | None = None) -> Tensor:
+        """Logits (batch, length, vocabulary). `positions` are those of rows with branches.
 
-        The blocks are called directly: under `torch.compile` the stock model would give them an
-        explicit causal mask, which rules out FlashAttention.
+        Padding comes last, so it needs no mask. The blocks are called directly: under
+        `torch.compile` the stock model would give them an explicit causal mask, which rules out
+        FlashAttention.
         """
-        body = self.gpt2.transformer
-        embedded = nn.functional.embedding(tokens, self.embeddings())
-        stream = body.drop(embedded + body.wpe.weight[: tokens.shape[1]])
-        if torch.is_autocast_enabled("cpu"):
-            stream = nn.functional.pad(stream, (0, 0, 0, -tokens.shape[1] % _LENGTH_STEP))
+        body, length = self.gpt2.transformer, tokens.shape[1]
+        padding = -length % _LENGTH_STEP if torch.is_autocast_enabled("cpu") else 0
+        if positions is None:
+            placed, mask = body.wpe.weight[:length], None
+        else:
+            placed = body.wpe(positions)
+            mask = mask_of_branches(nn.functional.pad(positions, (0, padding)))
+        stream = body.drop(nn.functional.embedding(tokens, self.embeddings()) + placed)
+        if padding:
+            stream = nn.functional.pad(stream, (0, 0, 0, padding))
         for block in body.h:
-            stream = block(stream)
-        return self.gpt2.lm_head(body.ln_f(stream))[:, : tokens.shape[1]]
+            stream = block(stream, attention_mask=mask)
+        return self.gpt2.lm_head(body.ln_f(stream))[:, :length]
 
     @torch.no_grad()
     def folded(self) -> GPT2LMHeadModel:
@@ -83,6 +90,8 @@ def new_learner(settings: ModelSettings, seed: int) -> Learner:
     learner = _random_learner(config)
     if settings.pretrained is not None:
         _take_weights(learner, settings.pretrained)
+    if settings.card_code_std:
+        _add_card_codes(learner.gpt2, settings.card_code_std)
     return learner
 
 
@@ -102,6 +111,16 @@ def _random_learner(config: GPT2Config) -> Learner:
         nn.init.normal_(gpt2.transformer.wte.weight, std=spread)
         nn.init.normal_(gpt2.transformer.wpe.weight, std=spread)
     return Learner(gpt2, card_parts() if settings.get("card_parts") else None)
+
+
+@torch.no_grad()
+def _add_card_codes(gpt2: GPT2LMHeadModel, spread: float) -> None:
+    """Add a code to each card's embedding, and take a part of it from the card's output row."""
+    W = gpt2.config.n_embd
+    c = (torch.linalg.qr(torch.randn(W, 52))[0].T * W**0.5).reshape(13, 4, W)
+    code = (c - c.mean(0) - c.mean(1, keepdim=True) + c.mean((0, 1))).reshape(52, W)
+    gpt2.transformer.wte.weight[CARDS] += spread * code
+    gpt2.lm_head.weight[CARDS] -= 0.4 * spread * code
 
 
 def _take_weights(learner: Learner, name: str) -> None:

@@ -24,13 +24,14 @@ class ModelSettings(Section):
     embedding_std: Positive
     weight_std: Positive
     card_parts: bool
+    card_code_std: NonNegative
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
         if self.width % self.heads:
             raise ValueError("width must be a multiple of heads")
-        if self.card_parts and self.tie_embeddings:
-            raise ValueError("card_parts needs tie_embeddings: false")
+        if (self.card_parts or self.card_code_std) and self.tie_embeddings:
+            raise ValueError("card_parts and card_code_std need tie_embeddings: false")
         return self
 
 
@@ -39,6 +40,14 @@ class LossWeights(Section):
     size: NonNegative
     dealt_card: NonNegative
     other: NonNegative
+    infilled_hole_card: NonNegative
+    asked_card: Positive
+
+
+class QuestionSettings(Section):
+    share: Share
+    after_action: Share
+    after_any_event: Share
 
 
 class ExampleSettings(Section):
@@ -46,6 +55,7 @@ class ExampleSettings(Section):
     infill_share: Share
     infill_words: Count
     empty_gap_share: Share
+    questions: QuestionSettings
     loss_weights: LossWeights
     batch_size: Count
     accumulation: Count

@@ -14,6 +14,11 @@ class Batch(NamedTuple):
     """(sequences, length) the token to predict at each place."""
     weights: Array
     """(sequences, length) float32, each place's weight in the loss."""
+    positions: Array | None = None
+    """(sequences, length) each input's position, if rows have branches: see `mask_of_branches`."""
+
+    def some(self, sequences: slice) -> "Batch":
+        return Batch(*(part[sequences] for part in self if part is not None))
 
 
 class Curriculum(Protocol):

@@ -37,9 +37,11 @@ def batch_mapper(workers: int) -> Iterator[Mapper]:
 def sequence_losses(network: nn.Module, batch: Batch) -> Tensor:
     """Each sequence's weighted sum of log losses, where `network` maps token ids to logits."""
     device = next(network.parameters()).device
-    inputs, targets, weights = (torch.as_tensor(part, device=device).contiguous() for part in batch)
+    inputs, targets, weights, *positions = (
+        torch.as_tensor(part, device=device).contiguous() for part in batch if part is not None
+    )
     with mixed_precision(device, training=network.training):
-        logits = network(inputs)
+        logits = network(inputs, *positions)
     losses = nn.functional.cross_entropy(
         logits.flatten(0, 1).float(), targets.flatten(), reduction="none"
     )
@@ -56,7 +58,7 @@ def set_gradients(network: nn.Module, batches: list[Batch], mapper: Mapper) -> f
     sequences = sum(len(batch.inputs) for batch in batches)
 
     def differentiate(batch: Batch) -> tuple[Tensor, ...]:
-        loss = sequence_losses(network, Batch(*(part[own_share()] for part in batch))).sum()
+        loss = sequence_losses(network, batch.some(own_share())).sum()
         return loss.detach(), *torch.autograd.grad(loss / sequences, parameters)
 
     results = iter(mapper(differentiate, batches))

@@ -1,0 +1,12 @@
+# The recipe of the model `asked`: the reference model, trained further with questions.
+
+name: asked-training
+hands: { model: 2e6, seed: 1 } # The reference model has seen seed 0.
+model: { pretrained: "{project}/resources/reference" }
+examples:
+  seat_view_share: [0.85, 0.85]
+  questions: { share: 1, after_action: 0.8 }
+  loss_weights: { dealt_card: 0.3, asked_card: 1 }
+  accumulation: 8
+  validation_share: 0.005
+training: { learning_rate: 0.003, decay_share: 0.7, checkpoint_every: 500, validate_every: 1000 }
