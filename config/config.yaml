@@ -6,6 +6,7 @@ studies:
   poker: true # Simulate, train, evaluate, probe and map.
   authors: true # The paper's three probes, as its authors' code does them.
   beliefs: true # Compare the poker model with the Bayesian observer.
+  answers: true # Score its own chances of an opponent's cards against the observer's. It needs beliefs.
   next_move: true # Ask if the stream holds more than its next prediction. It needs beliefs.
   steering: true # Push equity or a range to another value, and see if the action follows.
   interchange: true # Swap them between two hands, in a learned subspace.
@@ -94,6 +95,7 @@ examples:
   length_window: 50 # Hands are sorted by length within this many steps, to save padding.
   shuffle_hands: 1000000 # About this many are in memory, and shuffled, at a time.
   epochs: 1
+  most_steps: null # Train for no more than this, as in a comparison at equal compute.
   validation_share: 0.05
   validation_hands: 2000 # How many of that share each validation reads. null: all.
 
@@ -121,6 +123,7 @@ evaluation:
   hands: 8000 # Test hands for the action losses and the card gap.
   baseline_hands: 30000 # Fit hands for the trees that see no cards.
   sampled_moves: 10000
+  sampled_hands: 500 # Whole hands that the model writes, if it learned to deal.
   token_loss_hands: 1000 # For the training loss on each view and objective apart.
 
 probes:
@@ -173,7 +176,17 @@ beliefs:
   # Pairs that differ only in the evidence on one player, and the fresh hands searched for them.
   matched_histories: { seed: 0, hands: 30000, pairs: 2000 }
   # A rival at predicting actions: an MLP on the public history, with as many hands as the model.
-  history_network: { width: 256, batch_size: 512, learning_rate: 0.003 }
+  history_network: { width: 256, hidden_layers: 2, batch_size: 512, learning_rate: 0.003 }
+
+answers:
+  seed: 0
+  hands: 4000 # Test hands, each seen from a random seat.
+  network: # The rival: an MLP on the public history and visible cards, with as many hands as the model.
+    width: 256
+    hidden_layers: 3
+    batch_size: 256
+    learning_rate: 0.002
+    asked_share: 0.35 # Against a model that was asked, the share of actions that it is asked after.
 
 next_move:
   seed: 0

@@ -1,8 +1,12 @@
-# A larger model on more hands, sized for one H100. `make bench-gpu` runs and times it.
+# A larger model on more hands, with questions, sized for one H100. It aims at 97% of the range gap.
+# `make bench-gpu` runs and times it.
 
-hands: { model: 2e7, shard_size: 1e6 }
-model: { layers: 8, width: 256, heads: 8, mlp_width: 1024 }
+hands: { model: 5e7, shard_size: 1e6 }
+model: { layers: 8, width: 256, heads: 8, mlp_width: 1024, card_code_std: 0.4 }
 examples:
+  seat_view_share: [0.3, 0.9]
+  questions: { share: 1, after_action: 0.8 }
+  loss_weights: { dealt_card: 0.3, asked_card: 1 }
   batch_size: 512
   accumulation: 2
   validation_share: 0.001

@@ -4,9 +4,9 @@ studies: { toy: true }
 hands: { shard_size: 2000, model: 3000, fit: 1500, validation: 500, test: 500, maps: 3000 }
 real_hands: { examples: "{project}/resources/example_hands.phhs" }
 model: { layers: 2, width: 32, heads: 2, mlp_width: 64 }
-examples: { validation_hands: 100 }
+examples: { validation_hands: 100, questions: { share: 0.5 }, loss_weights: { dealt_card: 0.1 } }
 training: { checkpoint_every: 20, validate_every: 10 }
-evaluation: { hands: 100, baseline_hands: 300, sampled_moves: 100 }
+evaluation: { hands: 100, baseline_hands: 300, sampled_moves: 100, sampled_hands: 4 }
 probes:
   targets:
     paper: [hand_rank_4, hand_rank_9]
@@ -28,6 +28,7 @@ beliefs:
   rollouts: 20
   targets: [range_classes, range_169]
   matched_histories: { hands: 2000, pairs: 30 }
+answers: { hands: 60, network: { width: 16 } }
 next_move:
   rollouts: 50
   rows: { fit: 200, validation: 50, test: 50 }

@@ -1,3 +1,5 @@
+import re
+import shutil
 import subprocess
 import sys
 
@@ -8,9 +10,12 @@ from support import ROOT, RULE_CASES
 from support.tables import assert_same_hands, hand_fields
 from transformers import AutoTokenizer
 
+from pokerbeliefs.config import load_settings
 from pokerbeliefs.hands.storage import read_hands
+from pokerbeliefs.model.record import ModelRecord, write_record
 
 DEAL = "d dh p1 AsAd, d dh p2 KsKd"
+TABLE = "d dh p1 ????, d dh p2 7c2d, d dh p3 <GAP>, d dh p4 KsKd, d dh p5 ????, d dh p6 ????"
 
 
 @pytest.fixture
@@ -66,13 +71,82 @@ def test_predict_prints_the_models_own_probabilities(predict, model, model_folde
         (f"{DEAL}, p2 cbr <GAP>, p1 f", "p1 AsAd p2 KsKd p2 cbr <GAP> p1 f <EOS>"),
         (f"{DEAL}, p2 cc, <GAP>, p2 f", "p1 AsAd p2 KsKd p2 cc <GAP> p2 f <EOS>"),
         (f"{DEAL}, p2 cc, p1 cc, d db <GAP>", "p1 AsAd p2 KsKd p2 cc p1 cc db <GAP>"),
-        ("d dh p1 <GAP>, d dh p2 KsKd, p2 f", "p1 <GAP> p2 KsKd p2 f <EOS>"),
     ],
 )
 def test_predict_puts_a_gap_to_the_model(predict, actions, seen):
     status, printed = predict(actions)
     assert (status, printed.splitlines()[0]) == (0, f"<BOS> {seen} <ANS>")
     assert printed.splitlines()[1].startswith("Answer:")
+
+
+@pytest.fixture
+def recorded(model_folder, tmp_path):
+    """The model's folder, with a record of having been trained on such examples."""
+
+    def folder(examples):
+        copy = shutil.copytree(model_folder, tmp_path / "model")
+        if examples is not None:
+            recipe = load_settings(examples=examples).recipes()["main", 0].model_dump(mode="json")
+            write_record(ModelRecord(game=None, recipe=recipe, train_on="simulated"), [], copy)
+        return copy
+
+    return folder
+
+
+@pytest.fixture
+def ask(command, tmp_path):
+    def run(actions, *options, players=6):
+        (tmp_path / "hand.phh").write_text(rtoml.dumps(hand_fields(actions, players)))
+        return command("predict", "hand.phh", *options)
+
+    return run
+
+
+def test_predict_names_hidden_cards_from_the_first_seat_with_known_ones(ask):
+    status, printed = ask(f"{TABLE}, p3 cbr 225, p4 cbr 750, p5 f, p6 f, p1 f, p2 f, p3 cbr 2300")
+    seen, answer, _, *likeliest = printed.splitlines()
+    assert status == 0
+    assert seen.startswith("<BOS> p1 ???? p2 7c2d p3 ???? p4 ???? p5 ???? p6 ???? p3 cbr 50%")
+    assert seen.endswith("p3 cbr 100% <ANS> p3")
+    holdings = [line.split()[1] for line in likeliest]
+    assert answer == f"Answer: {holdings[0]}"
+    # After four bets, only strong hands are likely.
+    assert all(re.fullmatch(r"(.).\1.|A.[KQ].", holding) for holding in holdings), holdings
+
+
+def test_predict_asks_before_the_player_shows(ask):
+    shown = "p3 cbr 10000, p4 cc, p5 f, p6 f, p1 f, p2 f, p4 sm KsKd, p3 sm AsAd"
+    seen = ask(f"{TABLE}, {shown}", "--seat", 4)[1].splitlines()[0]
+    assert seen.endswith("p4 sm KsKd <ANS> p3")
+    assert "As" not in seen
+
+
+@pytest.mark.parametrize("seat", [1, 3])
+def test_predict_asks_for_hidden_cards_only_from_a_seat_that_sees_its_own(ask, seat):
+    assert "from the seat of another player" in ask(f"{TABLE}, p3 cc", "--seat", seat)[0]
+
+
+@pytest.mark.parametrize(
+    ("examples", "actions", "options", "message"),
+    [
+        ({}, "d dh p1 <GAP>, d dh p2 KsKd", [], "what a hidden player holds. Try --model asked"),
+        ({}, f"{DEAL}, p2 cc, p1 cc, d db <GAP>", [], "not trained to deal the board"),
+        ({"infill_share": 0}, f"{DEAL}, p2 <GAP>", [], "not trained to fill a gap"),
+        ({"infill_share": 1}, DEAL, [], "not trained to predict the next action"),
+        ({"seat_view_share": [0, 0]}, DEAL, ["--seat", 2], "not trained on hands seen from one"),
+        (None, "d dh p1 <GAP>, d dh p2 KsKd", [], "has no record of being trained to say"),
+    ],
+)
+def test_a_model_is_not_asked_what_it_never_learned(
+    ask, recorded, examples, actions, options, message
+):
+    assert message in ask(actions, "--model", recorded(examples), *options, players=2)[0]
+
+
+def test_a_model_of_the_papers_objective_fills_in_hole_cards(ask, recorded):
+    folder = recorded({"infill_share": 1, "loss_weights": {"infilled_hole_card": 1}})
+    printed = ask("d dh p1 <GAP>, d dh p2 KsKd, p2 f", "--model", folder, players=2)[1]
+    assert printed.splitlines()[0] == "<BOS> p1 <GAP> p2 KsKd p2 f <EOS> <ANS>"
 
 
 @pytest.mark.parametrize(
@@ -100,6 +174,7 @@ def test_help_imports_nothing_heavy():
         ("import", RULE_CASES / "board_plays.phh", "--out", "real.parquet"),
         ("export", ROOT / "tests/stored/version-1/hands.parquet", "--out", "real.phhs"),
         ("explain", RULE_CASES / "board_plays.phh", "--out", "real.html"),
+        ("range", RULE_CASES / "board_plays.phh", "--out", "real.csv"),
     ],
     ids=lambda words: words[0],
 )

@@ -5,7 +5,7 @@ from support import FAULT_CASES, ROOT
 from pokerbeliefs.config import load_settings, read_settings
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.overlays import read_assignment
-from pokerbeliefs.core.project import REFERENCE_MODEL
+from pokerbeliefs.core.project import REFERENCE_MODEL, SHIPPED_MODELS
 from pokerbeliefs.report.cautions import cautions
 
 
@@ -83,6 +83,42 @@ def test_a_sweep_crosses_settings_with_seeds():
     assert list(recipes) == [(f"width_{w}-size_0", seed) for w in (32, 64) for seed in (3, 4)]
     recipe = recipes["width_32-size_0", 4]
     assert (recipe.model.width, recipe.examples.loss_weights.size, recipe.seed) == (32, 0, 4)
+
+
+def test_a_sweep_may_name_whole_changes():
+    named = {"plain": None, "asked": {"examples": {"questions": {"share": 1}, "most_steps": 7}}}
+    settings = load_settings(sweep={"objective": named, "model.layers": [2]})
+    plain, asked = settings.recipes().values()
+    assert (plain.examples.questions.share, asked.examples.questions.share) == (0, 1)
+    assert asked.model.layers == 2
+    assert settings.swept_values()["objective_asked-layers_2"] == {
+        "objective": "asked",
+        "model.layers": 2,
+    }
+
+
+@pytest.mark.parametrize(
+    ("sweep", "message"),
+    [
+        ({"dose": {"a": {}}}, "cannot name a new column"),
+        ({"size": {"a": {"hands": {"model": 5}}}}, "may change only model"),
+        ({"size": {"a": 3}}, "may change only model"),
+        ({"model.width": {"a": 32}}, "should have a list"),
+    ],
+)
+def test_a_wrong_named_sweep_is_refused(sweep, message):
+    with pytest.raises(InputError, match=message):
+        load_settings(sweep=sweep)
+
+
+def test_an_adopted_model_counts_as_asked_only_by_its_record(model_folder):
+    for folder, share in {
+        model_folder: 0,
+        SHIPPED_MODELS["reference"]: 0,
+        SHIPPED_MODELS["asked"]: 1,
+    }.items():
+        settings = load_settings(trained_model=folder, examples={"questions": {"share": 0.5}})
+        assert settings.examples.questions.share == share
 
 
 @pytest.mark.parametrize("name", ["1.10", "010", "no", "2027-01-04", "1e3"])

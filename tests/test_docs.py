@@ -7,7 +7,7 @@ from pokerbeliefs.core.metrics import select
 
 PAGES = [
     page
-    for folder in (".", "config", "docs", "resources/reference")
+    for folder in (".", "config", "docs", "resources/reference", "resources/asked")
     for page in (ROOT / folder).glob("*.md")
 ]
 

@@ -4,14 +4,17 @@ import hashlib
 import json
 
 import numpy as np
+import pytest
 from support.workflow import Lab
 
 from pokerbeliefs.config import load_settings
 from pokerbeliefs.core.nested import merged
-from pokerbeliefs.core.project import REFERENCE_MODEL
+from pokerbeliefs.core.project import REFERENCE_MODEL, SHIPPED_MODELS
 from pokerbeliefs.hands.simulation import simulate
+from pokerbeliefs.model.abilities import Ability, abilities
 from pokerbeliefs.model.encoding import encode, in_view
 from pokerbeliefs.model.record import read_record
+from pokerbeliefs.model.settings import Recipe
 from pokerbeliefs.model.vocabulary import to_text
 from pokerbeliefs.studies.hand_pages.cache import PAGE_PROBES_FILE, owner_of
 from pokerbeliefs.studies.hand_pages.page_probes import load_page_probes
@@ -32,14 +35,21 @@ def test_its_page_probes_were_fitted_on_it(reference, settings):
     )
 
 
-def test_its_recipe_describes_it_and_it_is_small(reference):
-    recipe = load_settings(REFERENCE_MODEL / "training.yaml")
-    assert reference.config.pokerbeliefs_start["settings"] == recipe.model.model_dump()
-    record = read_record(REFERENCE_MODEL)
-    added_since = {"examples": {"empty_gap_share": 0}}
-    assert merged(added_since, record.recipe) == recipe.recipes()["main", 0].model_dump(mode="json")
-    assert (record.game, record.simulated[0].count) == (recipe.game.model_dump(mode="json"), 3e6)
-    assert sum(file.stat().st_size for file in REFERENCE_MODEL.iterdir()) < 12e6
+@pytest.mark.parametrize("name", SHIPPED_MODELS)
+def test_a_shipped_models_recipe_describes_it_and_it_is_small(name, settings):
+    folder = SHIPPED_MODELS[name]
+    overlay, record = load_settings(folder / "training.yaml"), read_record(folder)
+    # Settings that are newer than the record must be at their defaults.
+    recorded = merged(settings.recipes()["main", 0].model_dump(), record.recipe)
+    assert Recipe.model_validate(recorded) == overlay.recipes()["main", 0]
+    series = record.simulated[0]
+    assert record.game == series.game == overlay.game.model_dump(mode="json")
+    assert (series.seed, series.count) == (overlay.hands.seed, overlay.hands.model)
+    assert sum(file.stat().st_size for file in folder.iterdir()) < 6e6
+
+
+def test_the_reference_model_was_never_asked():
+    assert not abilities(REFERENCE_MODEL) & {Ability.QUESTIONS, Ability.HOLE_INFILL}
 
 
 def test_its_config_runs_every_analysis_and_trains_nothing(tmp_path):

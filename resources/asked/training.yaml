@@ -2,7 +2,7 @@
 
 name: asked-training
 hands: { model: 2e6, seed: 1 } # The reference model has seen seed 0.
-model: { pretrained: "{project}/resources/reference" }
+model: { pretrained: "{project}/resources/reference", card_code_std: 0.4 }
 examples:
   seat_view_share: [0.85, 0.85]
   questions: { share: 1, after_action: 0.8 }

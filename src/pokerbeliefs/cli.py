@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -11,11 +11,16 @@ import typer
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.garbage_collection import collect_rarely
-from pokerbeliefs.core.project import PROJECT, REFERENCE_MODEL
+from pokerbeliefs.core.project import (
+    PROJECT,
+    REFERENCE_MODEL,
+    SHIPPED_MODELS,
+    find_model,
+    model_name,
+)
 
-ModelFolder = Annotated[
-    Path, typer.Option(help="A model folder.", show_default="the reference model")
-]
+MODEL_HELP = f"A model folder, or one that ships: {', '.join(SHIPPED_MODELS)}."
+ModelFolder = Annotated[Path, typer.Option(help=MODEL_HELP)]
 Force = Annotated[bool, typer.Option("--force", help="Replace --out if it exists.")]
 HandNumber = Annotated[int | None, typer.Option(min=1, help="Which hand of a file that has many.")]
 
@@ -101,26 +106,67 @@ def export(
 @app.command()
 def predict(
     hand: Annotated[Path, typer.Argument(help="A PHH hand: unfinished, or with a <GAP>.")],
-    model: ModelFolder = REFERENCE_MODEL,
+    model: Annotated[
+        Path | None, typer.Option(help=MODEL_HELP, show_default="the first that learned to answer")
+    ] = None,
     seat: Annotated[int | None, typer.Option(min=1, help="Hide all cards but this seat's.")] = None,
     number: HandNumber = None,
 ) -> None:
-    """Print the probabilities of the next action, or fill a gap."""
+    """Print the probabilities of the next action, fill a gap, or name hidden cards."""
     from pokerbeliefs.hands.phh.question import read_question
 
     question = read_question(hand, number)
     from pokerbeliefs.model.encoding import OPEN_VIEW
-    from pokerbeliefs.model.prediction import answer
-    from pokerbeliefs.model.storage import load_model
+    from pokerbeliefs.model.prediction import answer, shipped_model_for
 
-    typer.echo("\n".join(answer(load_model(model), question, seat - 1 if seat else OPEN_VIEW)))
+    viewer = seat - 1 if seat else OPEN_VIEW
+    folder = find_model(model) if model else shipped_model_for(question, viewer)
+    typer.echo("\n".join(answer(folder, question, viewer)))
+    if model is None and folder != REFERENCE_MODEL:
+        typer.echo(f"Answered by {model_name(folder)}.", err=True)
+
+
+@app.command("range")
+def show_ranges(
+    hands: Annotated[Path, typer.Argument(help="A PHH file, or a .parquet file of hands.")],
+    seat: Annotated[
+        int | None,
+        typer.Option(min=1, max=10, help="Whose view.", show_default="the first with known cards"),
+    ] = None,
+    number: HandNumber = None,
+    model: ModelFolder = Path("asked"),
+    out: Annotated[Path | None, typer.Option(help="A .parquet or .csv file.")] = None,
+    force: Force = False,
+) -> None:
+    """Ask a model what the opponents hold, and give the Bayesian observer's answer too."""
+    if out:
+        _check_out(out, force, ".parquet", ".csv")
+    from pokerbeliefs.config import settings_for_model
+    from pokerbeliefs.hands.numbered import read_numbered
+    from pokerbeliefs.model.abilities import Ability, require
+
+    require(model := find_model(model), {Ability.QUESTIONS})
+    first = next(chunks := read_numbered(hands, number))
+    if len(first[0]) > 1 and not out:
+        raise InputError(f"{hands} holds many hands: choose one with --number, or give --out")
+    from pokerbeliefs.model.storage import load_model
+    from pokerbeliefs.studies.answers.hand_ranges import RangeReader
+    from pokerbeliefs.studies.answers.range_formats import chart_ranges, write_ranges
+
+    reader = RangeReader(load_model(model), settings_for_model(model).game, seat and seat - 1)
+    ranges = reader.read(chain([first], chunks))
+    if out:
+        write_ranges(ranges, out)
+        typer.echo(f"{reader}. Written to {out}")
+    else:
+        typer.echo("\n".join(chain.from_iterable(map(chart_ranges, ranges))), nl=False)
 
 
 @app.command()
 def explain(
     hand: Annotated[Path, typer.Argument(help="A PHH hand, finished or not.")],
     out: Annotated[Path, typer.Option(help="An .html file.")],
-    model: ModelFolder = REFERENCE_MODEL,
+    model: ModelFolder = Path("reference"),
     seat: Annotated[
         int | None,
         typer.Option(min=1, help="Whose view.", show_default="who has known cards and acts most"),
@@ -134,15 +180,13 @@ def explain(
 ) -> None:
     """Write a page that steps through a hand as the model sees it."""
     _check_out(out, force, ".html")
-    from pokerbeliefs.config import load_settings, recorded_game
+    from pokerbeliefs.config import settings_for_model
     from pokerbeliefs.hands.phh.question import read_so_far
-    from pokerbeliefs.model.record import read_record
     from pokerbeliefs.studies.hand_pages.settings import PageProbeRecipe
 
     played, events = read_so_far(hand, number)
-    record = read_record(model)
-    game = recorded_game(record.game).model_dump() if record and record.game else {}
-    recipe = PageProbeRecipe.of(load_settings(configfile, game=game))
+    model = find_model(model)
+    recipe = PageProbeRecipe.of(settings_for_model(model, configfile))
     from pokerbeliefs.model.storage import load_model
     from pokerbeliefs.report.pages import write_hand_page
     from pokerbeliefs.studies.hand_pages.cache import find_page_probes
@@ -152,8 +196,7 @@ def explain(
     probes = find_page_probes(gpt2, model, recipe)
     steps = explain_hand(gpt2, probes, recipe.game, played, seat and seat - 1, events)
     title = f"{hand.name}, hand {number}" if number else hand.name
-    name = "the reference model" if model == REFERENCE_MODEL else f"the model {model}"
-    write_hand_page(steps, title, name, out)
+    write_hand_page(steps, title, model_name(model), out)
     typer.echo(f"Written to {out}")
 
 

@@ -1,7 +1,7 @@
 """The whole config: every package's settings, composed and checked against one another."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from itertools import product
@@ -20,6 +20,7 @@ from pydantic import (
 )
 
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.nested import differences, merged
 from pokerbeliefs.core.overlays import read_overlay
 from pokerbeliefs.core.project import PROJECT, STUDIES, expanded
@@ -39,6 +40,8 @@ from pokerbeliefs.report.settings import FigureSettings
 
 SIMULATED = "simulated"
 DEFAULTS = PROJECT / "config" / "config.yaml"
+
+_SWEPT_SECTIONS = {"model", "examples", "training"}
 
 # Names become folders and spreadsheet cells.
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=100)]
@@ -79,7 +82,7 @@ class Settings(Section):
     training: TrainerSettings
     training_processes: Count
     seeds: Annotated[list[Seed], Field(min_length=1)]
-    sweep: dict[str, Annotated[list[Any], Field(min_length=1)]]
+    sweep: dict[str, Annotated[list[Any] | dict[Any, Any], Field(min_length=1)]]
     probed_steps: list[Count]
     probes: ProbeSettings
     edits: CaseSettings
@@ -88,16 +91,10 @@ class Settings(Section):
     def recipes(self) -> dict[tuple[str, int], Recipe]:
         """The models to train, by name and seed: every setting of `sweep` with every seed."""
         recipes = {}
-        for *values, seed in product(*self.sweep.values(), self.seeds):
-            fields = self.model_dump(include={"model", "examples", "training"}) | {"seed": seed}
-            for key, value in zip(self.sweep, values, strict=True):
-                if key.split(".")[0] not in fields or "." not in key:
-                    raise InputError(f"sweep: {key} is not a key under model, examples or training")
-                for part in reversed(key.split(".")):
-                    value = {part: value}
-                fields = merged(fields, value)
-            words = [f"{k.split('.')[-1]}_{v}" for k, v in zip(self.sweep, values, strict=True)]
-            name = re.sub(r"[^\w.-]+", "_", "-".join(words)) or "main"
+        for (name, values), seed in product(self._sweep_points(), self.seeds):
+            fields = self.model_dump(include=_SWEPT_SECTIONS) | {"seed": seed}
+            for key, value in values.items():
+                fields = merged(fields, self._swept_change(key, value))
             if (name, seed) in recipes:
                 raise InputError(f"sweep and seeds: {name} with seed {seed} is listed twice")
             recipes[name, seed] = _validated(Recipe, fields, "sweep: ")
@@ -105,10 +102,39 @@ class Settings(Section):
 
     def swept_values(self) -> dict[str, dict[str, Any]]:
         """For each model's name, its value of each key of `sweep`."""
+        recipes = {name: recipe for (name, _), recipe in self.recipes().items()}
         return {
-            name: {key: attrgetter(key)(recipe) for key in self.sweep}
-            for (name, _), recipe in self.recipes().items()
+            name: {k: attrgetter(k)(recipes[name]) if "." in k else v for k, v in values.items()}
+            for name, values in self._sweep_points()
         }
+
+    def _sweep_points(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        for values in product(*self.sweep.values()):
+            point = dict(zip(self.sweep, values, strict=True))
+            words = (f"{key.split('.')[-1]}_{value}" for key, value in point.items())
+            yield re.sub(r"[^\w.-]+", "_", "-".join(words)) or "main", point
+
+    def _swept_change(self, key: str, value: Any) -> dict[str, Any]:
+        """A key is a setting with a list of values, or a name of the user's with named changes."""
+        if isinstance(named := self.sweep[key], dict) and "." not in key:
+            if not re.fullmatch(r"[A-Za-z]\w*", key) or key in (
+                *_SWEPT_SECTIONS,
+                *MetricRow.__annotations__,
+            ):
+                raise InputError(f"sweep: {key} cannot name a new column of metrics.csv")
+            change = named[value] or {}
+            if not isinstance(change, dict) or not change.keys() <= _SWEPT_SECTIONS:
+                raise InputError(
+                    f"sweep: {key}.{value} may change only model, examples or training"
+                )
+            return change
+        if key.split(".")[0] not in _SWEPT_SECTIONS or "." not in key:
+            raise InputError(f"sweep: {key} is not a key under model, examples or training")
+        if isinstance(named, dict):
+            raise InputError(f"sweep: {key} should have a list of values")
+        for part in reversed(key.split(".")):
+            value = {part: value}
+        return value
 
     def adopted_record(self) -> ModelRecord | None:
         return read_record(self.trained_model) if self.trained_model else None
@@ -174,7 +200,7 @@ class Settings(Section):
         examples = recipe.examples
         held_out = int(self.hands.model * examples.validation_share)
         per_epoch = (self.hands.model - held_out) // (examples.batch_size * examples.accumulation)
-        return per_epoch * examples.epochs if held_out else 0
+        return examples.steps(per_epoch) if held_out else 0
 
 
 def read_settings(overlays: list[Path], changes: Iterable[dict[str, Any]] = ()) -> Settings:
@@ -195,6 +221,13 @@ def load_settings(overlay: Path | str | None = None, **changes: Any) -> Settings
     100
     """
     return read_settings([Path(overlay)] if overlay else [], [changes])
+
+
+def settings_for_model(folder: Path, overlay: Path | None = None) -> Settings:
+    """As `load_settings`, but with the game that a model records, if it does."""
+    record = read_record(folder)
+    game = recorded_game(record.game).model_dump() if record and record.game else {}
+    return load_settings(overlay, game=game)
 
 
 def recorded_game(game: dict[str, Any]) -> GameSettings:
@@ -221,13 +254,17 @@ def _fitted_to_source_model(config: dict[str, Any]) -> dict[str, Any]:
         context = min(shape["context"], _validated(ModelSettings, model).context)
         sizes = {key: shape[key] for key in ("layers", "width", "heads", "mlp_width")}
         record = read_record(expanded(adopted))
-        examples = _updated(config["examples"], record.recipe["examples"] if record else {})
+        # Whatever the config says, it was asked only if its record says so.
+        unasked = merged(config["examples"], {"questions": {"share": 0}})
+        examples = _updated(unasked, record.recipe["examples"] if record else {})
         model = model | sizes | {"context": context, "pretrained": None}
         return config | {"model": model, "examples": examples}
     if isinstance(start := model["pretrained"], str | Path) and expanded(start).is_dir():
         shape = read_shape(expanded(start) / "config.json")
         return config | {
-            "model": model | shape | ({"card_parts": False} if shape["tie_embeddings"] else {})
+            "model": model
+            | shape
+            | ({"card_parts": False, "card_code_std": 0} if shape["tie_embeddings"] else {})
         }
     return config
 

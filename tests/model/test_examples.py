@@ -7,7 +7,7 @@ from pokerbeliefs.model.sequences import stored_chunks, write_sequences
 from pokerbeliefs.model.settings import LossWeights
 from pokerbeliefs.model.training.curriculum import HandCurriculum
 from pokerbeliefs.model.training.examples import make_batch
-from pokerbeliefs.model.vocabulary import BOS, HIDDEN, PAD, to_text
+from pokerbeliefs.model.vocabulary import ANS, BOS, FIRST_CARD, GAP, HIDDEN, PAD, to_text
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +20,7 @@ def whole_rows(batch):
 
 
 def test_infill_hides_up_to_six_words_and_scores_only_the_answer(sequences, settings):
-    alike = LossWeights(action=1, size=1, dealt_card=1, other=1)
+    alike = LossWeights(action=1, size=1, dealt_card=1, other=1, infilled_hole_card=1, asked_card=1)
     mix = settings.examples.model_copy(update={"infill_share": 1, "loss_weights": alike})
     batch = make_batch(sequences[:300], mix, 0, np.random.default_rng(0))
     span_lengths = set()
@@ -34,12 +34,26 @@ def test_infill_hides_up_to_six_words_and_scores_only_the_answer(sequences, sett
 
 
 def test_each_kind_of_token_has_its_weight(settings):
-    weights = LossWeights(action=4, size=3, dealt_card=0, other=1)
+    weights = LossWeights(
+        action=4, size=3, dealt_card=0, other=1, infilled_hole_card=0, asked_card=1
+    )
     mix = settings.examples.model_copy(update={"infill_share": 0, "loss_weights": weights})
     hand = written_hand("d dh p1 AsAd, d dh p2 KsKd, p2 cbr 10000, p1 cc, p1 sm -, d db 2c3c4c")
     batch = make_batch(encode(hand).sequences, mix, 0, np.random.default_rng(0))
     assert batch.weights[0].tolist() == [1, 0, 0, 1, 0, 0, 1, 4, 3, 1, 4, 1, 1, 1, 1, 1, 0, 0, 0]
     assert np.array_equal(batch.inputs[0, 1:], batch.targets[0, :-1])
+
+
+def test_learning_to_deal_does_not_ask_for_hole_cards_behind_a_gap(sequences, settings):
+    weights = settings.examples.loss_weights.model_copy(update={"dealt_card": 2, "other": 1})
+    mix = settings.examples.model_copy(update={"infill_share": 1, "loss_weights": weights})
+    batch = make_batch(sequences[:1000], mix, 0.5, np.random.default_rng(0))
+    found = set()
+    for tokens, row_weights in zip(whole_rows(batch), batch.weights, strict=True):
+        gap, first = tokens.index(GAP), tokens.index(ANS) + 1
+        if tokens[first] >= FIRST_CARD:
+            found.add((to_text(tokens[gap - 1 : gap]).strip("123456"), row_weights[first - 1]))
+    assert found == {("p", 0), ("db", 2), ("sm", 1)}
 
 
 def test_the_seat_view_shows_one_seat_chosen_evenly(sequences, settings):
@@ -97,3 +111,11 @@ def test_an_empty_gap_ends_the_hand_and_is_answered_with_nothing(hands, settings
     is_empty = np.array([text.endswith("<GAP> <EOS> <ANS> <EOS>") for text in texts])
     assert is_empty.mean() == pytest.approx(0.5, abs=0.07)
     assert (np.count_nonzero(batch.weights[is_empty], axis=1) == 1).all()
+
+
+def test_most_steps_ends_training_and_its_ramp_early(sequences, settings):
+    mix = settings.examples.model_copy(update={"most_steps": 10, "seat_view_share": (0, 1)})
+    curriculum = HandCurriculum([lambda: sequences], mix, context=192, seed=0)
+    assert (curriculum.steps, curriculum.training_hands) == (10, 640)
+    in_seat_view = [(batch.inputs == HIDDEN).any(axis=1) for batch in curriculum.step(9)]
+    assert np.mean(in_seat_view) > 0.75

@@ -41,8 +41,12 @@ def in_both_precisions(monkeypatch):
     return run
 
 
-def validation_losses(hands, **training):
-    settings = load_settings(model=SHAPE, training={"validate_every": 3} | training)
+def validation_losses(hands, asked=0, **training):
+    settings = load_settings(
+        model=SHAPE,
+        examples={"questions": {"share": asked}},
+        training={"validate_every": 3} | training,
+    )
     curriculum = HandCurriculum([lambda: encode(hands[:420]).sequences], settings.examples, 192, 0)
     history = train(new_learner(settings.model, 0), curriculum, settings.training, 0)
     return history["validation_loss"].to_numpy()
@@ -77,14 +81,15 @@ def test_a_cpu_rounds_only_while_it_trains(monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_compiled_model_trains_as_the_plain_one_with_one_graph(hands):
+@pytest.mark.parametrize("asked", [0, 1])
+def test_a_compiled_model_trains_as_the_plain_one_with_one_graph(hands, asked):
     """The backend traces as the default one does, but needs no C++ compiler."""
     graphs = torch._dynamo.utils.counters["stats"]
     graphs.clear()
     with torch.compiler.set_stance(force_backend="aot_eager"):
-        compiled = validation_losses(hands, compile=True)
+        compiled = validation_losses(hands, asked, compile=True)
     assert graphs["unique_graphs"] == 1
-    assert compiled == pytest.approx(validation_losses(hands), rel=1e-4)
+    assert compiled == pytest.approx(validation_losses(hands, asked), rel=1e-4)
 
 
 @pytest.mark.parametrize("reading", [ReadPoints.at_ends, ReadPoints.pooled])

@@ -18,6 +18,7 @@ from pokerbeliefs.model.training.gradients import mean_loss, set_gradients
 from pokerbeliefs.model.training.job import TrainingJob, run_training
 from pokerbeliefs.model.training.kept import KeptTrainings
 from pokerbeliefs.model.training.muon import Muon
+from pokerbeliefs.model.vocabulary import CARDS
 
 
 def recipe(model=None, **training):
@@ -218,3 +219,15 @@ def test_fine_tuning_starts_from_the_whole_of_one_of_our_models(model, model_fol
     assert torch.equal(weights(new_learner(recipe(shape).model, 7).folded()), weights(model))
     with pytest.raises(InputError, match="has layers 2; the config, 3"):
         new_learner(recipe(shape).model.model_copy(update={"layers": 3}), 7)
+
+
+def test_card_codes_add_nothing_to_ranks_or_suits_and_the_twin_has_them_too():
+    plain, coded = (
+        new_learner(recipe({"width": 64, "card_code_std": spread}).model, 0).folded()
+        for spread in (0, 0.5)
+    )
+    codes = (coded.transformer.wte.weight - plain.transformer.wte.weight)[CARDS].detach()
+    assert torch.linalg.matrix_rank(codes, atol=1e-3) == 12 * 3
+    for shared in (0, 1):
+        assert codes.view(13, 4, -1).sum(dim=shared).abs().max() < 1e-4
+    assert torch.equal(weights(untrained_twin(coded)), weights(coded))

@@ -13,6 +13,7 @@ from pokerbeliefs.model.stream import activations
 from pokerbeliefs.model.vocabulary import FIRST_ACTION
 from pokerbeliefs.poker.cards import mask_of, parse_cards
 from pokerbeliefs.poker.equity_table import HOLDINGS
+from pokerbeliefs.probes import one_pass
 from pokerbeliefs.probes.probe_set import StoredStream, open_stream
 from pokerbeliefs.probes.rows import betting_rows, with_summaries
 from pokerbeliefs.probes.targets import TARGETS
@@ -117,7 +118,7 @@ def test_additivity_says_no_to_a_model_that_has_no_history(watched, matched, set
 def test_the_history_network_learns_from_its_hands_and_is_cached(
     hands, settings, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(history_network, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(one_pass, "cache_folder", lambda: tmp_path)
     kinds = hands.events["kind"][hands.events["kind"] < 3]
 
     def loss(count):
@@ -128,7 +129,7 @@ def test_the_history_network_learns_from_its_hands_and_is_cached(
 
     few, many = loss(300), loss(20_000)
     assert 0.72 < many < 0.78 < few
-    monkeypatch.delattr(history_network, "simulate_in_chunks")
+    monkeypatch.delattr(one_pass, "simulate_in_chunks")
     assert loss(20_000) == many
 
 

@@ -15,6 +15,7 @@ import yaml
 
 from support import FAULT_CASES, ROOT
 
+WARM_START = Path(__file__).with_name("warm_start")
 PROJECT_PARTS = ("Snakefile", "config", "envs", "profiles", "resources", "slurm", "src", "workflow")
 EACH_RULE_ONCE = {
     "probes": {"targets": {"paper": ["hand_rank_4"], "decision": []}},
@@ -48,7 +49,7 @@ class Lab:
         return subprocess.Popen(
             self.command(*options, **changes),
             cwd=self.folder,
-            env=os.environ | {"PYTHONPATH": str(self.project / "src")},
+            env=_variables(self.project),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -130,7 +131,7 @@ class Desk:
                 *shlex.split(f"{overlays} {words}"),
             ],
             cwd=self.folder,
-            env=os.environ | {"PYTHONPATH": str(self.project / "src")} | variables,
+            env=_variables(self.project) | variables,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -150,6 +151,10 @@ class Desk:
         return (self.folder / file).read_bytes()
 
     reinstall, edit = Lab.reinstall, Lab.edit
+
+
+def _variables(project):
+    return os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [project / "src", WARM_START]))}
 
 
 def _shown_by(process, succeeds):

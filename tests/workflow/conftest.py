@@ -1,8 +1,29 @@
 import shutil
+import subprocess
+import sys
+import tempfile
 
 import pytest
 from support import ROOT
-from support.workflow import Desk, Lab
+from support.workflow import WARM_START, Desk, Lab
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_start():
+    """Scripts start from one warm process, unless a test takes `cold_start`."""
+    # pytest's own folders can be too deep for a socket's address.
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        command = [sys.executable, WARM_START / "server.py", f"{folder}/socket"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+            server.stdout.readline()
+            patch.setenv("WARM_START_SOCKET", f"{folder}/socket")
+            yield
+            server.kill()
+
+
+@pytest.fixture
+def cold_start(monkeypatch):
+    monkeypatch.delenv("WARM_START_SOCKET")
 
 
 @pytest.fixture(scope="session")

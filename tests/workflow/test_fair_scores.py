@@ -50,7 +50,7 @@ def test_models_of_different_contexts_are_scored_on_the_same_hands(empty_desk):
 
 
 def test_a_target_that_never_varies_is_left_out_with_the_reason(empty_desk):
-    empty_desk.run("hu10bb.yaml --config 'studies={beliefs: true}'")
+    empty_desk.run("hu10bb.yaml --config 'studies={beliefs: true, circuits: false}'")
     summary = empty_desk.read("results/tiny/summary.txt").decode()
     assert "Left out: style on simulated hands: its label never varies" in summary
     assert "nan" not in summary

@@ -11,7 +11,7 @@ MODEL = "results/smoke/models/main-seed0/trained"
 pytestmark = pytest.mark.slow
 
 
-def test_training_killed_while_saving_resumes_to_the_same_weights(tmp_path):
+def test_training_killed_while_saving_resumes_to_the_same_weights(tmp_path, cold_start):
     changes = {"examples": {"epochs": 2}, "training": {"checkpoint_every": 5}}
     (tmp_path / "killed").mkdir()
     killed = Lab(tmp_path / "killed")

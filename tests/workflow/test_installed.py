@@ -1,15 +1,13 @@
 import os
+import shutil
 import site
 import subprocess
 import sys
 import venv
 
 import pytest
-import yaml
-from support import ROOT
-from support.workflow import EACH_RULE_ONCE
-
-from pokerbeliefs.core.nested import merged
+from support import FAULT_CASES, ROOT
+from support.workflow import PROJECT_PARTS
 
 pytestmark = pytest.mark.slow
 
@@ -24,32 +22,46 @@ def install(source, folder):
     return packages / "pokerbeliefs"
 
 
-def run_installed(environment, folder, *options):
-    (folder := folder / "my study").mkdir()
-    differences = yaml.safe_load((ROOT / "config" / "smoke.yaml").read_text())
-    (folder / "mine.yaml").write_text(yaml.safe_dump(merged(differences, EACH_RULE_ONCE)))
-    command = [environment / "bin" / "pokerbeliefs", "run", "--cores", "2", *options]
+def run_installed(environment, folder, *words):
+    command = [environment / "bin" / "pokerbeliefs", *words]
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
     assert done.returncode == 0, (done.stdout + done.stderr)[-6000:]
-    return folder, done.stdout
+    return done.stdout
 
 
-def test_smoke_runs_from_a_wheel_in_a_folder_with_a_space(tmp_path):
+def assert_holds_every_file(package):
+    tracked = subprocess.check_output(["git", "ls-tree", "-r", "--name-only", "HEAD"], cwd=ROOT)
+    for file in tracked.decode().splitlines():
+        if file.startswith("src/"):
+            assert (package / file.removeprefix("src/pokerbeliefs/")).exists()
+        elif file.startswith(PROJECT_PARTS):
+            assert (package / "project" / file).exists()
+
+
+def test_a_study_runs_from_a_wheel_in_a_folder_with_a_space(tmp_path):
     pip = [sys.executable, "-m", "pip"]
     subprocess.run([*pip, "wheel", "--quiet", "--no-deps", "-w", tmp_path, ROOT], check=True)
-    package = install(next(tmp_path.glob("*.whl")), tmp_path / "venv")
-    folder, _ = run_installed(tmp_path / "venv", tmp_path, "--configfile", "mine.yaml")
-    assert (folder / "results/mine/figures/map_pca.pdf").exists()
-    assert str(package) in (folder / "results/mine/provenance/config.json").read_text()
+    package = install(next(tmp_path.glob("*.whl")), environment := tmp_path / "venv")
+    assert_holds_every_file(package)
+
+    folder = shutil.copytree(FAULT_CASES, tmp_path / "my study")
+    examples = package / "project/resources/example_hands.phhs"
+    (folder / "mine.yaml").write_text(
+        "real_hands: {examples: '{project}/resources/example_hands.phhs'}\n"
+        "probes: {targets: {decision: [action]}}"
+    )
+    overlays = "tiny.yaml", "small.yaml", "mine.yaml"
+    run_installed(environment, folder, "run", "--cores", "2", "--configfile", *overlays)
+    assert (folder / "results/mine/figures/score_by_layer.pdf").exists()
+    assert str(examples) in (folder / "results/mine/provenance/config.json").read_text()
+    assert "Likeliest" in run_installed(environment, folder, "range", examples, "--number", "3")
+    run_installed(environment, folder, "explain", examples, "--number", "3", "--out", "hand.html")
 
 
 def test_a_git_url_installs_the_whole_workflow(tmp_path):
     """The same files as the wheel's, so a dry run is enough."""
     package = install(f"git+file://{ROOT}", tmp_path / "venv")
-    tracked = subprocess.check_output(["git", "ls-tree", "-r", "--name-only", "HEAD"], cwd=ROOT)
-    for file in tracked.decode().splitlines():
-        if file.startswith(("Snakefile", "workflow/", "config/", "slurm/", "profiles/")):
-            assert (package / "project" / file).exists()
-    _, shown = run_installed(tmp_path / "venv", tmp_path, "-n", "--configfile", "config/smoke.yaml")
-    assert "results/smoke/metrics.csv" in shown
+    assert_holds_every_file(package)
+    words = "run", "-n", "--configfile", "config/smoke.yaml"
+    assert "results/smoke/metrics.csv" in run_installed(tmp_path / "venv", tmp_path, *words)

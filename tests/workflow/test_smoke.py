@@ -82,6 +82,8 @@ def test_every_probe_score_stands_beside_its_controls(finished):
         ("conditional", {"next_move", "next_move_trees", "placebo_stream", "untrained"}),
         ("matched_futures", {"untrained", "tokens", "model_output"}),
         ("belief_additivity", {"untrained", "placebo", "history_features"}),
+        ("answers", {"never_updates", "answer_network", "observer"}),
+        ("answer_updates", {"never_updates", "answer_network"}),
         ("map_tsne", {"untrained", "untrained_wide", "shuffled"}),
         ("erasure", {"random", "public_part"}),
         ("patching", {"third_hand"}),
@@ -104,6 +106,7 @@ def test_swept_numbers_have_columns(finished):
 
 def test_each_study_can_be_turned_off(empty_lab):
     studies = [
+        "answers",
         "next_move",
         "steering",
         "interchange",

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 import torch
+import yaml
 from support import ROOT
 from support.workflow import Lab
 from transformers import GPT2LMHeadModel
@@ -69,7 +70,7 @@ def test_a_users_targets_go_wherever_ours_do(empty_lab, model_folder):
     (empty_lab.folder / "mine.py").write_text("\n".join([*mine, "again = opponent_draw"]))
     empty_lab.run(
         trained_model=str(model_folder),
-        studies=NO_EXTRAS,
+        studies=NO_EXTRAS | {"answers": False},
         maps={"methods": []},
         pages={"examples": 0},
         probes={"targets": {"paper": [], "decision": ["mine.py:again"]}},
@@ -154,3 +155,21 @@ def test_the_paper_config_runs_with_only_its_counts_and_batch_cut(tmp_path):
     assert torch.allclose(ours, theirs, atol=1e-3)
     assert set(select(lab.metrics(), analysis="probe_layers")["layer"]) == set(range(13))
     shutil.rmtree(lab.results)
+
+
+def test_objectives_are_compared_and_only_the_asked_model_is_asked(empty_lab):
+    objectives = yaml.safe_load((ROOT / "config/objectives.yaml").read_text())["sweep"]
+    del objectives["objective"]["next_token"]
+    empty_lab.run(
+        "results/smoke/figures/belief_across_recipes.png",
+        sweep=objectives,
+        studies=NO_EXTRAS | {"steering": False, "erasure": False},
+        probes={"targets": {"paper": [], "decision": []}},
+        beliefs={"targets": ["range_169"]},
+        maps={"methods": []},
+        real_hands={},
+    )
+    scores = select(empty_lab.metrics(), metric="range_gap_closed", features="trained")
+    variants = scores.groupby("objective")["variant"].agg(set)
+    assert variants["paper"] == {"showdown"}
+    assert variants["questions"] == {"showdown", "all", "preflop", "flop", "turn", "river"}

@@ -5,7 +5,12 @@ from pokerbeliefs.hands.baselines import read_baseline
 from pokerbeliefs.hands.storage import read_hands
 from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.probes.rows import betting_rows
-from pokerbeliefs.studies.evaluation.run import evaluate, hands_too_long, token_losses
+from pokerbeliefs.studies.evaluation.run import (
+    evaluate,
+    hands_too_long,
+    sampled_hand_shares,
+    token_losses,
+)
 
 with running(snakemake) as (inputs, output, params):
     model, sizes, metrics = load_model(inputs.trained, params.device), params.evaluation, []
@@ -22,5 +27,7 @@ with running(snakemake) as (inputs, output, params):
             *evaluate(model, rows, baselines, sizes.sampled_moves),
             *token_losses(model, hands[: sizes.token_loss_hands], params.examples, params.context),
         ]
+        if agents and params.examples.loss_weights.dealt_card and params.examples.infill_share < 1:
+            scores += sampled_hand_shares(model, hands, sizes.sampled_hands)
         metrics += keyed(scores, dataset=name)
     write_metrics(metrics, output[0], analysis="evaluation", **params.key)

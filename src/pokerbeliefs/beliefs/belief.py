@@ -7,7 +7,12 @@ from functools import cache, cached_property
 import numpy as np
 
 from pokerbeliefs.beliefs.observer import levels_on
-from pokerbeliefs.beliefs.ranges import class_probabilities, range_grid, range_strength
+from pokerbeliefs.beliefs.ranges import (
+    class_probabilities,
+    possible_holdings,
+    range_grid,
+    range_strength,
+)
 from pokerbeliefs.beliefs.summaries import Summaries
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.poker.agents import STYLE
@@ -60,9 +65,7 @@ def prior_belief(
     is_seen, is_own = np.zeros((2, len(decisions), NO_CARD + 1), bool)
     is_seen[rows, boards] = is_seen[rows, own_cards] = is_own[rows, own_cards] = True
     own_turn = (decisions["seat"] == viewers)[:, None]
-    possible = np.where(
-        own_turn, is_own[:, HOLDINGS].all(axis=2), ~is_seen[:, HOLDINGS].any(axis=2)
-    )
+    possible = np.where(own_turn, is_own[:, HOLDINGS].all(axis=2), possible_holdings(is_seen))
     ranges = (possible / possible.sum(axis=1, keepdims=True)).astype(np.float32)
     equity = monte_carlo_equity(own_cards, boards, decisions["opponents"], rollouts, seed)
     average_style, unset = np.zeros((len(decisions), len(STYLE.names or ()))), np.zeros(0)

@@ -6,7 +6,7 @@ from pokerbeliefs.core.arrays import Array, Record
 from pokerbeliefs.core.kernel import kernel
 from pokerbeliefs.core.random import uniform
 from pokerbeliefs.poker.bits import count_bits
-from pokerbeliefs.poker.cards import BOARD_SIZE, RANKS, SUITS, card_bit, draw_card
+from pokerbeliefs.poker.cards import BOARD_SIZE, CARD_NAMES, RANKS, SUITS, card_bit, draw_card
 from pokerbeliefs.poker.equity import shares_won
 from pokerbeliefs.poker.equity_table import HOLDINGS, TOP_LEVEL
 
@@ -15,6 +15,7 @@ WEAK, MEDIUM, STRONG = range(len(STRENGTH_CLASSES))
 _CLASS_EDGES = (0.5, 0.8)
 
 GRID_SIDE = len(RANKS)
+HOLDING_NAMES = tuple(CARD_NAMES[high] + CARD_NAMES[low] for low, high in HOLDINGS.tolist())
 
 
 def grid_cells(holdings: Array) -> Array:
@@ -27,6 +28,22 @@ def grid_cells(holdings: Array) -> Array:
 _IN_CELL = np.eye(GRID_SIDE**2, dtype=np.float32)[grid_cells(HOLDINGS)]
 GRID_PRIOR = _IN_CELL.mean(axis=0)
 """(169,) the probability of each cell in a random hand."""
+
+
+def holding_numbers(cards: Array) -> Array:
+    """The places in `HOLDINGS` of pairs of known cards (..., 2), in either order."""
+    low, high = cards.min(axis=-1).astype(int), cards.max(axis=-1).astype(int)
+    return high * (high - 1) // 2 + low
+
+
+def possible_holdings(is_seen: Array) -> Array:
+    """(rows, 1326): those with no card in the mask `is_seen` (rows, cards)."""
+    return ~(is_seen[:, HOLDINGS[:, 0]] | is_seen[:, HOLDINGS[:, 1]])
+
+
+def strong_log_odds(classes: Array) -> Array:
+    """From `class_probabilities`: the log-odds of a strong holding against a weak one."""
+    return np.log(classes[:, STRONG] / classes[:, WEAK])
 
 
 def range_grid(ranges: Array) -> Array:

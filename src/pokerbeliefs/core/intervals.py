@@ -6,7 +6,7 @@ from typing import Unpack
 import numpy as np
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 
 RESAMPLES = 1000
 _MOST_GROUPS = 4096

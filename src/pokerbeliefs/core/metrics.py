@@ -1,47 +1,19 @@
-"""The one shape of every reported number."""
+"""Tables of metrics: making, storing and selecting them."""
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 
-from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.tables import TableFormat
 
 METRICS = TableFormat("metrics", 2)
 """Version 2 adds `step`, `percentile`, `dose` and `unit`, and may add `draws` and `sample`."""
 DETAILS = TableFormat("details", 1)
 """What a figure needs besides metrics: predictions, coordinates, a training history."""
-
-
-class MetricRow(TypedDict, total=False):
-    """The columns of metrics.csv, in order, as far as `n`. Those before `value` are its key."""
-
-    analysis: str
-    dataset: str
-    model: str
-    seed: int
-    site: str
-    target: str
-    variant: str
-    features: str
-    probe: str
-    layer: int | None
-    metric: str
-    step: int | None
-    percentile: int | None
-    dose: float
-    unit: int | None
-    value: float
-    low: float
-    high: float
-    n: int
-    draws: Array
-    """The value, and then its value on each resample of the hands."""
-    sample: str
-    """Rows that share this were resampled alike, so their draws are paired."""
 
 
 _SINCE_VERSION_2 = ["step", "percentile", "dose", "unit"]

@@ -1,4 +1,4 @@
-"""Where the Snakefile, the configs and the reference model are, and which commit they are."""
+"""Where the Snakefile, the configs and the shipped models are, and which commit they are."""
 
 import json
 import shutil
@@ -13,7 +13,8 @@ PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.
 """Inside the package when it comes from a wheel; otherwise the root of the checkout."""
 
 STUDIES = _PACKAGE / "studies"
-REFERENCE_MODEL = PROJECT / "resources" / "reference"
+SHIPPED_MODELS = {name: PROJECT / "resources" / name for name in ("reference", "asked")}
+REFERENCE_MODEL = SHIPPED_MODELS["reference"]
 
 
 @cache
@@ -26,6 +27,16 @@ def commit() -> str | None:
         origin = json.loads(installed.read_text("direct_url.json") or "{}")
         return origin.get("vcs_info", {}).get("commit_id")
     return None
+
+
+def find_model(name: Path) -> Path:
+    """A model folder, or else the shipped model of that name."""
+    return name if (name / "config.json").exists() else SHIPPED_MODELS.get(str(name), name)
+
+
+def model_name(folder: Path) -> str:
+    shipped = {path: name for name, path in SHIPPED_MODELS.items()}
+    return f"the {shipped[folder]} model" if folder in shipped else f"the model {folder}"
 
 
 def expanded(path: Path | str) -> Path:

@@ -6,7 +6,7 @@ import numpy as np
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.intervals import Bootstrap
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.replay import is_betting, replay
 from pokerbeliefs.poker.events import BET_RAISE, CHECK_CALL, FOLD, MAX_SEATS

@@ -56,13 +56,14 @@ def without_showdown_cards(hands: Hands) -> Hands:
     return DealtCards([hands]).without_suspect(hands) if any(hands.sources) else hands
 
 
-def with_showdown_cards(hand: Hands) -> Hands:
-    """One hand with every card on record written into the deal, as its players saw them."""
-    events, to_deal = hand.events.copy(), replay(hand).outcomes["holes"][0].tolist()
-    for index in np.flatnonzero(events["kind"] == DEAL_HOLE):
-        cards, own = events["cards"][index], to_deal[events["seat"][index]]
+def with_showdown_cards(hands: Hands) -> Hands:
+    """The hands with every card on record written into the deal, as their players saw them."""
+    events, to_deal = hands.events.copy(), replay(hands).outcomes["holes"].tolist()
+    deals = np.flatnonzero(events["kind"] == DEAL_HOLE)
+    for index, hand in zip(deals, np.searchsorted(hands.offsets, deals, "right") - 1, strict=True):
+        cards, own = events["cards"][index], to_deal[hand][events["seat"][index]]
         cards[cards != NO_CARD] = [own.pop(0) for card in cards if card != NO_CARD]
-    return replace(hand, events=events)
+    return replace(hands, events=events)
 
 
 def _usual(tally: Counter[str]) -> str | None:

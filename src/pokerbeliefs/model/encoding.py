@@ -18,6 +18,7 @@ from pokerbeliefs.model.vocabulary import (
     ANS,
     BOARD,
     BOS,
+    CARDS,
     EOS,
     FIRST_ACTION,
     FIRST_CARD,
@@ -25,6 +26,7 @@ from pokerbeliefs.model.vocabulary import (
     FIRST_SIZE,
     GAP,
     HIDDEN,
+    TOKENS,
 )
 from pokerbeliefs.poker.cards import HOLE_SIZE, NO_CARD
 from pokerbeliefs.poker.events import BET_RAISE, DEAL_BOARD, DEAL_HOLE, EVENT_CARDS, MAX_SEATS
@@ -91,6 +93,13 @@ def event_starts(rows: Array) -> Array:
     """A mask over padded hands: where each event after the deal starts, and where `<EOS>` is."""
     is_action = (rows >= FIRST_ACTION) & (rows < BOARD)
     return np.roll(is_action, -1, axis=1) | (rows == BOARD) | (rows == EOS)
+
+
+def cards_seen(sequences: Sequences) -> Array:
+    """(sequences, 52): which cards each sequence shows."""
+    occurs = np.zeros((len(sequences), len(TOKENS)), bool)
+    occurs[np.repeat(np.arange(len(sequences)), sequences.lengths), sequences.tokens] = True
+    return occurs[:, CARDS]
 
 
 def with_gaps(sequences: Sequences, starts: Array, stops: Array, answered: bool) -> Sequences:

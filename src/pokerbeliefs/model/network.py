@@ -13,9 +13,14 @@ from pokerbeliefs.model.pretrained import check_pretrained
 from pokerbeliefs.model.settings import ModelSettings
 from pokerbeliefs.model.storage import is_ours, load_model, load_weights
 from pokerbeliefs.model.vocabulary import BOS, CARDS, EOS, PAD, TOKENS, card_parts
+from pokerbeliefs.poker.cards import DECK_SIZE, RANKS, SUITS
 
 _LENGTH_STEP = 8
 """In bfloat16 a CPU compiles a matrix product for each shape, so lengths are rounded up."""
+
+
+_CODE_IN_OUTPUT = -0.4
+"""A card's output row starts with this much of its code: a card once seen does not come again."""
 
 
 class Learner(nn.Module):
@@ -87,20 +92,15 @@ def new_learner(settings: ModelSettings, seed: int) -> Learner:
         eos_token_id=EOS,
         pokerbeliefs_start={"settings": settings.model_dump() | {"pretrained": None}, "seed": seed},
     )
-    learner = _random_learner(config)
-    if settings.pretrained is not None:
-        _take_weights(learner, settings.pretrained)
-    if settings.card_code_std:
-        _add_card_codes(learner.gpt2, settings.card_code_std)
-    return learner
+    return _starting_learner(config, settings.pretrained)
 
 
 def untrained_twin(gpt2: GPT2LMHeadModel) -> GPT2LMHeadModel:
     """The untrained control: the same architecture, with the random weights that it began with."""
-    return _random_learner(copy.deepcopy(gpt2.config)).folded()
+    return _starting_learner(copy.deepcopy(gpt2.config)).folded()
 
 
-def _random_learner(config: GPT2Config) -> Learner:
+def _starting_learner(config: GPT2Config, pretrained: str | None = None) -> Learner:
     """Old folders lack newer settings, so each one read here needs a fallback that does nothing."""
     start = getattr(config, "pokerbeliefs_start", {})
     settings = start.get("settings", {})
@@ -110,17 +110,26 @@ def _random_learner(config: GPT2Config) -> Learner:
     if spread := settings.get("embedding_std"):
         nn.init.normal_(gpt2.transformer.wte.weight, std=spread)
         nn.init.normal_(gpt2.transformer.wpe.weight, std=spread)
-    return Learner(gpt2, card_parts() if settings.get("card_parts") else None)
+    learner = Learner(gpt2, card_parts() if settings.get("card_parts") else None)
+    if pretrained is not None:
+        _take_weights(learner, pretrained)
+    if spread := settings.get("card_code_std"):
+        _add_card_codes(gpt2, spread)
+    return learner
 
 
 @torch.no_grad()
 def _add_card_codes(gpt2: GPT2LMHeadModel, spread: float) -> None:
-    """Add a code to each card's embedding, and take a part of it from the card's output row."""
-    W = gpt2.config.n_embd
-    c = (torch.linalg.qr(torch.randn(W, 52))[0].T * W**0.5).reshape(13, 4, W)
-    code = (c - c.mean(0) - c.mean(1, keepdim=True) + c.mean((0, 1))).reshape(52, W)
-    gpt2.transformer.wte.weight[CARDS] += spread * code
-    gpt2.lm_head.weight[CARDS] -= 0.4 * spread * code
+    """Give each card a random code that tells nothing of its rank or suit.
+
+    Sums of ranks and suits cannot say which cards have been seen: AsKd and AdKs add up alike.
+    """
+    width = gpt2.config.n_embd
+    codes = torch.linalg.qr(torch.randn(width, DECK_SIZE)).Q.T * width**0.5
+    codes = codes.reshape(len(RANKS), len(SUITS), width)
+    codes = codes - codes.mean(dim=0) - codes.mean(dim=1, keepdim=True) + codes.mean(dim=(0, 1))
+    gpt2.transformer.wte.weight[CARDS] += spread * codes.flatten(0, 1)
+    gpt2.lm_head.weight[CARDS] += _CODE_IN_OUTPUT * spread * codes.flatten(0, 1)
 
 
 def _take_weights(learner: Learner, name: str) -> None:

@@ -39,6 +39,9 @@ class Sequences:
         """Runs of the flat tokens, as new sequences."""
         return Sequences(self.tokens[spans(starts, lengths)], offsets_of(lengths))
 
+    def without_last(self) -> "Sequences":
+        return self.pieces(self.offsets[:-1], self.lengths - 1)
+
     def padded(self) -> Array:
         """(sequences, longest) int64, with zeros after each sequence's end."""
         lengths = self.lengths

@@ -1,11 +1,15 @@
 """Settings of the network, its examples and its training."""
 
-from typing import Annotated, Literal, Self
+import sys
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from pokerbeliefs.core.project import expanded
 from pokerbeliefs.core.settings import Count, NonNegative, Positive, Section, Seed, Share
+
+_CARDS_IN_A_DECK = 52  # `poker.cards` would import numba, and the Snakefile reads this module.
 
 BelowOne = Annotated[Share, Field(lt=1)]
 Device = Literal["auto", "cpu", "cuda"]
@@ -32,6 +36,8 @@ class ModelSettings(Section):
             raise ValueError("width must be a multiple of heads")
         if (self.card_parts or self.card_code_std) and self.tie_embeddings:
             raise ValueError("card_parts and card_code_std need tie_embeddings: false")
+        if self.card_code_std and self.width < _CARDS_IN_A_DECK:
+            raise ValueError(f"card_code_std needs a width of {_CARDS_IN_A_DECK} or more")
         return self
 
 
@@ -62,8 +68,23 @@ class ExampleSettings(Section):
     length_window: Count
     shuffle_hands: Count
     epochs: Count
+    most_steps: Count | None
     validation_share: Annotated[Share, Field(gt=0, le=0.5)]
     validation_hands: Count | None
+
+    def steps(self, per_epoch: int) -> int:
+        return min(per_epoch * self.epochs, self.most_steps or sys.maxsize)
+
+
+def has_questions(examples: Mapping[str, Any]) -> bool:
+    """Whether a model is ever asked, from `ExampleSettings` as a record of any age holds them."""
+    questions = examples.get("questions", {})
+    return bool(
+        questions.get("share")
+        and (questions["after_action"] or questions["after_any_event"])
+        and any(examples["seat_view_share"])
+        and examples["infill_share"] < 1
+    )
 
 
 class TrainerSettings(Section):

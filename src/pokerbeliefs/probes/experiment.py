@@ -8,7 +8,8 @@ import torch
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.core.metrics import MetricRow, keyed
+from pokerbeliefs.core.metric_row import MetricRow
+from pokerbeliefs.core.metrics import keyed
 from pokerbeliefs.probes.fitting import Problem
 from pokerbeliefs.probes.predictions import TestPredictions, overlap
 from pokerbeliefs.probes.predictors import Predictor, ProbePlan, fit_predictors, usual_plan

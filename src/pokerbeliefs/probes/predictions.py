@@ -8,7 +8,7 @@ import pandas as pd
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.intervals import Bootstrap
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.probes.predictors import Predictor
 from pokerbeliefs.probes.probe_set import ProbeSet
 from pokerbeliefs.probes.scores import scores

@@ -75,6 +75,13 @@ class CaseSettings(LabelSettings):
     rows: SplitSizes
 
 
+class OnePassSettings(Section):
+    width: Count
+    hidden_layers: Count
+    batch_size: Count
+    learning_rate: Positive
+
+
 class MatchSettings(Section):
     seed: Seed
     hands: Size

@@ -1,6 +1,5 @@
 DECODED = {split_target(entry)[1]: entry for entry in settings.beliefs.targets}
 BELIEF_MB = stream_mb(OBSERVED_ROWS) + OBSERVED_ROWS / 400
-HANDS_LEARNED = sum(s.count for s in ADOPTED.simulated) if ADOPTED else settings.hands.model
 BELIEF_STREAM = f"{OUT}/beliefs/{{subject}}/activations"
 
 
@@ -108,6 +107,7 @@ if WITH_BELIEFS:
                 "details": decoded("range_classes", "-details"),
             },
             "belief_hand": {"details": decoded("range_169", "-details")},
+            "belief_across_recipes": {"metrics": [f"{OUT}/metrics.parquet"] * bool(settings.sweep)},
         },
         targets=DECODED,
     )

@@ -1,6 +1,7 @@
 """A PHH hand put as a question: it stops before a decision, or has `<GAP>` in one action."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,28 +31,42 @@ class Question(NamedTuple):
     given_words: list[str] | None
     """That action's words before its `<GAP>`. None if the question is what happens next."""
 
+    @property
+    def kind(self) -> int:
+        return int(self.hand.events["kind"][self.event])
+
 
 def read_question(path: Path, number: int | None = None) -> Question:
     fields = _fields_of(path, number)
     written = fields.get("actions")
     texts = [str(text).partition("#")[0] for text in written] if isinstance(written, list) else []
-    try:
+    with _naming(path):
         if gaps := [index for index, text in enumerate(texts) if GAP_WORD in text]:
             return _gap_question(fields, texts, gaps)
         hand = _with_next_check_or_call(fields)
         if hand is None:
             raise InputError("no player is due to act, and no action has a <GAP>")
         return Question(hand, len(hand.events) - 1, None)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+
+
+def read_hand(path: Path, number: int | None = None) -> Hands:
+    fields = _fields_of(path, number)
+    with _naming(path):
+        return _legal_hand(fields)
 
 
 def read_so_far(path: Path, number: int | None = None) -> tuple[Hands, int]:
     """A hand, and how many events it has. If a player is due to act, a stand-in call follows."""
     fields = _fields_of(path, number)
-    try:
+    with _naming(path):
         hand = _legal_hand(fields)
         return _with_next_check_or_call(fields) or hand, len(hand.events)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

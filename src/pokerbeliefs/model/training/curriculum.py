@@ -47,7 +47,9 @@ class HandCurriculum:
         pools = min(-(-total // settings.shuffle_hands), len(chunks))
         self._pool_steps = [sum(for_training[p::pools]) // self._per_step for p in range(pools)]
         self.steps_per_epoch = int(sum(self._pool_steps))
-        self.steps = self.steps_per_epoch * settings.epochs
+        self.steps = settings.steps(self.steps_per_epoch)
+        if self.steps < self.steps_per_epoch:
+            self.training_hands = self.steps * self._per_step
         if not self.steps or not held_out:
             raise InputError(f"hands.model: {total} hands do not fill a step and a validation")
         self._validation = Sequences.concatenate(kept)

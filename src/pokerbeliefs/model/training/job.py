@@ -17,7 +17,7 @@ from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.files import replacing
 from pokerbeliefs.core.fingerprint import code_fingerprint
 from pokerbeliefs.core.metrics import DETAILS
-from pokerbeliefs.core.project import commit
+from pokerbeliefs.core.project import PROJECT, commit
 from pokerbeliefs.model.network import new_learner
 from pokerbeliefs.model.record import (
     ModelRecord,
@@ -135,6 +135,7 @@ def _record(job: TrainingJob, training_hands: int) -> tuple[ModelRecord, Array]:
     else:
         real_hands = np.load(job.source)
     if start := job.recipe.model.pretrained:
+        record.recipe["model"]["pretrained"] = start.replace(f"{PROJECT}/", "{project}/")
         earlier = read_record(Path(start))
         record.simulated += earlier.simulated if earlier else []
         record.unknown_start = earlier.unknown_start if earlier else start

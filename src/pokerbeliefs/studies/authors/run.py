@@ -4,7 +4,8 @@ import numpy as np
 import torch
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.metrics import MetricRow, keyed
+from pokerbeliefs.core.metric_row import MetricRow
+from pokerbeliefs.core.metrics import keyed
 from pokerbeliefs.probes.experiment import run_experiment
 from pokerbeliefs.probes.predictors import ProbePlan
 from pokerbeliefs.probes.probe_set import Extracted, ProbeSet

@@ -11,7 +11,8 @@ from transformers import GPT2LMHeadModel
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.intervals import Bootstrap
-from pokerbeliefs.core.metrics import MetricRow, keyed
+from pokerbeliefs.core.metric_row import MetricRow
+from pokerbeliefs.core.metrics import keyed
 from pokerbeliefs.interpret.autoencoder import Autoencoder, fit_autoencoder
 from pokerbeliefs.interpret.detectors import best_detectors, f1_draws
 from pokerbeliefs.model.editing import EndEdit, edit_ends

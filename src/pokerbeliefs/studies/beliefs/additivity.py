@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 import torch
 
-from pokerbeliefs.beliefs.ranges import STRONG, WEAK
+from pokerbeliefs.beliefs.ranges import strong_log_odds
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.intervals import Bootstrap
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.trees import TreeRegressor
 from pokerbeliefs.hands.public_features import present_state, with_logs
 from pokerbeliefs.poker.events import BET_RAISE
@@ -82,8 +82,7 @@ def measure_additivity(
 
 def log_odds(rows: Rows) -> Array:
     """The observer's, that the player to act is strong and not weak."""
-    classes = rows.posterior(_ONLY_RANGES).classes
-    return np.log(classes[:, STRONG] / classes[:, WEAK])
+    return strong_log_odds(rows.posterior(_ONLY_RANGES).classes)
 
 
 def _history_features(rows: Rows) -> Array:

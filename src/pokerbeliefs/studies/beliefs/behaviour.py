@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.probabilities import kl_divergence, log_probabilities
 from pokerbeliefs.hands.baselines import street_groups
 from pokerbeliefs.model.vocabulary import BETTING

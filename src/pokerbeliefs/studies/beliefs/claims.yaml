@@ -86,3 +86,8 @@ figures:
     caption: >-
       True and decoded chances that an opponent is weak, medium or strong, and whether they organise
       the stream's leading principal components.
+  belief_across_recipes:
+    heading: beliefs
+    caption: >-
+      The tests of beliefs for each recipe of the sweep, each beside one rival. The table of claims
+      is about the first recipe alone.

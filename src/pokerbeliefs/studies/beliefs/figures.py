@@ -16,11 +16,13 @@ from pokerbeliefs.report.style import (
     target_name,
 )
 from pokerbeliefs.studies.beliefs.range_figure import ranges_through_a_hand
+from pokerbeliefs.studies.beliefs.recipes_figure import beliefs_by_recipe
 
 _STREETS = {"all": "all decisions", "preflop": "before the flop", "postflop": "after the flop"}
 
 
 belief_hand = ranges_through_a_hand
+belief_across_recipes = beliefs_by_recipe
 
 
 def belief_behaviour(metrics: pd.DataFrame) -> Figure:

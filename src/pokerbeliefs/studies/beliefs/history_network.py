@@ -5,19 +5,18 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.files import cache_folder
-from pokerbeliefs.core.fingerprint import code_fingerprint, digest
-from pokerbeliefs.core.tensor_files import read_tensors, write_tensors
+from pokerbeliefs.core.fingerprint import code_fingerprint
 from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.public_features import public_history
 from pokerbeliefs.hands.replay import is_betting, replay
-from pokerbeliefs.hands.simulation import simulate, simulate_in_chunks
+from pokerbeliefs.hands.simulation import simulate
 from pokerbeliefs.poker.events import BETTING_KINDS
 from pokerbeliefs.poker.settings import GameSettings
-from pokerbeliefs.studies.beliefs.settings import HistoryNetworkSettings
+from pokerbeliefs.probes.one_pass import learn_in_one_pass, new_mlp
+from pokerbeliefs.probes.settings import OnePassSettings
 
 _HANDS_FOR_SCALING = 2000
 
@@ -26,7 +25,7 @@ def predict_with_network(
     game: GameSettings,
     hands: int,
     seed: int,
-    settings: HistoryNetworkSettings,
+    settings: OnePassSettings,
     test: Iterable[Hands],
 ) -> Array:
     """Log probabilities (betting decisions, BETTING_KINDS) for chunks of test hands.
@@ -36,32 +35,16 @@ def predict_with_network(
     torch.manual_seed(seed)
     sample, _ = _examples(simulate(game, _HANDS_FOR_SCALING, seed))
     mean, spread = sample.mean(dim=0), sample.std(dim=0).clamp(min=0.1)
-    network = nn.Sequential(
-        nn.Linear(len(mean), settings.width),
-        nn.SiLU(),
-        nn.Linear(settings.width, settings.width),
-        nn.SiLU(),
-        nn.Linear(settings.width, BETTING_KINDS),
-    )
-    key = digest(str([game, hands, seed, settings, code_fingerprint(Path(__file__))]))
-    if (cached := cache_folder() / "baselines" / f"{key}.safetensors").exists():
-        network.load_state_dict(read_tensors(cached)[0])
-    else:
-        optimizer, done = torch.optim.Adam(network.parameters(), fused=True), 0
-        for chunk in simulate_in_chunks(game, hands, seed):
-            features, kinds = _examples(chunk)
-            batches = torch.randperm(len(kinds)).split(settings.batch_size)
-            for number, batch in enumerate(batches):
-                progress = (done + len(chunk) * number / len(batches)) / hands
-                optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - progress)
-                optimizer.zero_grad()
-                logits = network((features[batch] - mean) / spread)
-                nn.functional.cross_entropy(logits, kinds[batch]).backward()
-                optimizer.step()
-            done += len(chunk)
-        write_tensors(network.state_dict(), cached)
+    network = new_mlp(len(mean), settings, BETTING_KINDS)
+
+    def scaled(chunk: Hands) -> tuple[Tensor, Tensor]:
+        features, kinds = _examples(chunk)
+        return (features - mean) / spread, kinds
+
+    code = code_fingerprint(Path(__file__))
+    learn_in_one_pass(network, scaled, game, hands, seed, settings, code)
     with torch.no_grad():
-        logits = torch.cat([network((_examples(chunk)[0] - mean) / spread) for chunk in test])
+        logits = torch.cat([network(scaled(chunk)[0]) for chunk in test])
     return logits.log_softmax(dim=1).numpy()
 
 

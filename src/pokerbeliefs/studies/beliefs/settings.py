@@ -1,17 +1,17 @@
 """Which hands the observer watches, and what is decoded."""
 
-from pokerbeliefs.core.settings import Count, Positive, Section
-from pokerbeliefs.probes.settings import LabelSettings, MatchSettings, SplitSizes, TargetList
-
-
-class HistoryNetworkSettings(Section):
-    width: Count
-    batch_size: Count
-    learning_rate: Positive
+from pokerbeliefs.core.settings import Count
+from pokerbeliefs.probes.settings import (
+    LabelSettings,
+    MatchSettings,
+    OnePassSettings,
+    SplitSizes,
+    TargetList,
+)
 
 
 class BeliefSettings(LabelSettings):
-    history_network: HistoryNetworkSettings
+    history_network: OnePassSettings
     hands: SplitSizes
     matched_histories: MatchSettings
     shard_size: Count

@@ -12,7 +12,8 @@ import pandas as pd
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.metrics import MetricRow, keyed
+from pokerbeliefs.core.metric_row import MetricRow
+from pokerbeliefs.core.metrics import keyed
 from pokerbeliefs.core.probabilities import kl_divergence, log_probabilities
 from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.probes.rows import Rows

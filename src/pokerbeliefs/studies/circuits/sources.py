@@ -6,7 +6,7 @@ import numpy as np
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.model.encoding import TOKENS_PER_SEAT
 from pokerbeliefs.model.vocabulary import BOARD, FIRST_ACTION, FIRST_CARD, FIRST_SEAT
 from pokerbeliefs.probes.rows import Rows

@@ -3,6 +3,8 @@ order: 10
 headlines:
   card gap closed: { metric: card_gap_closed, variant: all }
   legal moves: { metric: legal_share, variant: move }
+  well-formed hands: { metric: well_formed_share, variant: hand }
+  wholly legal hands: { metric: legal_share, variant: hand }
 
 compared:
   card gap closed: { metric: card_gap_closed, variant: all }

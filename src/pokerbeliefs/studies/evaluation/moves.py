@@ -32,7 +32,7 @@ def sampled_moves_are_legal(
         return (scores + generator.gumbel(size=scores.shape)).argmax(axis=1)
 
     decisions, prefixes = rows.decisions, rows.inputs()
-    seats = sample(prefixes.pieces(prefixes.offsets[:-1], prefixes.lengths - 1)) - FIRST_SEAT
+    seats = sample(prefixes.without_last()) - FIRST_SEAT
     actions = sample(prefixes)
     raises = actions == FIRST_ACTION + BET_RAISE
     sizes = np.zeros(len(decisions), np.int64)

@@ -9,7 +9,8 @@ from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.intervals import Bootstrap
-from pokerbeliefs.core.metrics import MetricRow, keyed
+from pokerbeliefs.core.metric_row import MetricRow
+from pokerbeliefs.core.metrics import keyed
 from pokerbeliefs.core.probabilities import log_probabilities
 from pokerbeliefs.hands.baselines import street_groups
 from pokerbeliefs.hands.card_oracle import predict_from_cards
@@ -22,6 +23,7 @@ from pokerbeliefs.model.training.examples import make_batch
 from pokerbeliefs.model.training.gradients import sequence_losses
 from pokerbeliefs.probes.rows import Rows
 from pokerbeliefs.studies.evaluation.moves import action_losses, sampled_moves_are_legal
+from pokerbeliefs.studies.evaluation.whole_hands import is_legal, is_well_formed, sample_hands
 
 _VIEWS = {"open": 0.0, "seat": 1.0}
 _OBJECTIVES = {"next_token": 0.0, "infill": 1.0}
@@ -84,6 +86,18 @@ def _legal_rows(model: GPT2LMHeadModel, rows: Rows, count: int) -> Iterator[Metr
         )
 
 
+def sampled_hand_shares(model: GPT2LMHeadModel, like: Hands, count: int) -> Iterator[MetricRow]:
+    """How many of the hands that it writes are well formed, and how many keep every rule too."""
+    texts, bootstrap = sample_hands(model, count, seed=0), Bootstrap(np.arange(count))
+    formed = [is_well_formed(text, int(like.players[0])) for text in texts]
+    legal = [
+        is_formed and is_legal(text, like) for text, is_formed in zip(texts, formed, strict=True)
+    ]
+    for metric, passes in {"well_formed_share": formed, "legal_share": legal}.items():
+        share = bootstrap.means(np.array(passes))
+        yield bootstrap.estimate(share, variant="hand", features="trained", metric=metric)
+
+
 def token_losses(
     model: GPT2LMHeadModel, hands: Hands, settings: ExampleSettings, context: int
 ) -> Iterator[MetricRow]:
@@ -94,10 +108,11 @@ def token_losses(
     if not len(sequences):
         return
     learner, bootstrap = Learner(model).eval(), Bootstrap(np.arange(len(sequences)))
+    unasked = settings.questions.model_copy(update={"share": 0})
     for (view, seat_share), (objective, infill_share) in product(
         _VIEWS.items(), _OBJECTIVES.items()
     ):
-        mix = settings.model_copy(update={"infill_share": infill_share})
+        mix = settings.model_copy(update={"infill_share": infill_share, "questions": unasked})
         generator = np.random.default_rng(0)
         batches = [
             make_batch(sequences[start : start + _BATCH], mix, seat_share, generator)

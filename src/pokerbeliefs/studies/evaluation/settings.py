@@ -7,6 +7,7 @@ class EvaluationSettings(Section):
     hands: Count
     baseline_hands: Count
     sampled_moves: Count
+    sampled_hands: Count
     token_loss_hands: Count
 
 

@@ -18,7 +18,7 @@ from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.probabilities import kl_divergence
 from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.interpret.interchange import learn_bases, random_bases, swapped

@@ -7,7 +7,7 @@ from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.intervals import Bootstrap
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.probabilities import kl_divergence, log_probabilities
 from pokerbeliefs.interpret.lens import fit_lens, logit_lens, look_through, tuned_lens
 from pokerbeliefs.model.stream import activations, read_all

@@ -9,7 +9,7 @@ from sklearn.neighbors import NearestNeighbors
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.intervals import Bootstrap
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.interpret.maps import flatten
 from pokerbeliefs.interpret.settings import MapMethod
 from pokerbeliefs.probes.probe_set import ProbeSet

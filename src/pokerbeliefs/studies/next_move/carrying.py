@@ -12,7 +12,7 @@ from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.intervals import Bootstrap
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.probabilities import kl_divergence
 from pokerbeliefs.model.editing import patch_every_layer, unedited_ends
 from pokerbeliefs.model.sequences import Sequences

@@ -12,7 +12,7 @@ import torch
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.trees import TreeRegressor
 from pokerbeliefs.probes.fitting import Problem, fit_at_best_layer, fit_probes
 from pokerbeliefs.probes.rows import LEAST_ROWS, Rows

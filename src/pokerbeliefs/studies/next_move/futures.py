@@ -13,7 +13,7 @@ import torch
 from pokerbeliefs.beliefs.observer import levels_on
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.kernel import kernel
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.probabilities import total_variation
 from pokerbeliefs.hands.card_oracle import equity_levels, predict_from_cards
 from pokerbeliefs.model.encoding import hole_positions

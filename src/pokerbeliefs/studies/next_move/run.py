@@ -8,7 +8,8 @@ from scipy.special import log_softmax
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.metrics import MetricRow, keyed
+from pokerbeliefs.core.metric_row import MetricRow
+from pokerbeliefs.core.metrics import keyed
 from pokerbeliefs.hands.public_features import present_state
 from pokerbeliefs.model.branches import log_probabilities_after
 from pokerbeliefs.model.sequences import ReadPoints

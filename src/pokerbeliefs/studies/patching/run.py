@@ -11,7 +11,7 @@ import numpy as np
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.probabilities import kl_divergence
 from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.hands.legality import actions_are_legal

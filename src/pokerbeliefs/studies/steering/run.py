@@ -15,7 +15,8 @@ from torch import Tensor
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.metrics import MetricRow, keyed
+from pokerbeliefs.core.metric_row import MetricRow
+from pokerbeliefs.core.metrics import keyed
 from pokerbeliefs.core.probabilities import kl_divergence
 from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.interpret.output_edits import OutputEdit, fit_output_edit, temperature_and_bias

@@ -7,7 +7,7 @@ import numpy as np
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array, spans
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.probabilities import total_variation
 from pokerbeliefs.hands.replay import is_betting
 from pokerbeliefs.model.editing import read_shifted

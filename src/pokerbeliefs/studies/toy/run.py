@@ -9,7 +9,7 @@ import torch
 from transformers import GPT2Config, GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import offsets_of
-from pokerbeliefs.core.metrics import MetricRow
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.model.attention import TRAINING_ATTENTION
 from pokerbeliefs.model.network import Learner

@@ -1,0 +1,1 @@
+"""The model's own answers about hidden cards, against the posterior."""
