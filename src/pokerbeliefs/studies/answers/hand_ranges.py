@@ -122,7 +122,7 @@ class RangeReader:
         cautions = {
             f"The model learned only tables of {game.players}, and its answers at others are"
             " not to be trusted.": (hands.players != game.players).any(),
-            f"The model learned only stacks of {depth:g} big blinds, and does not see these.": (
+            f"The model learned only stacks of {depth:g} big blinds, and cannot see that these differ.": (
                 (depths > 0) & ~np.isclose(depths, depth)
             ).any(),
             "The observer and the model take the players for our agents. For anyone else, these"

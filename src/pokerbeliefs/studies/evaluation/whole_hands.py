@@ -1,5 +1,6 @@
 """The model as dealer and every player at once: are the hands that it writes poker?"""
 
+import copy
 import re
 from dataclasses import replace
 
@@ -29,13 +30,13 @@ _EVENT = re.compile(r"(?:(p\d+) )?\b(f|cc|cbr|sm|db)\b(?: (?!p\d|db)(\S+))?")
 """A seat if any, a verb, and a size or cards if any."""
 
 
-@torch.inference_mode()
 def sample_hands(model: GPT2LMHeadModel, count: int, seed: int) -> list[str]:
     """Text from the stock `generate`, at temperature one, up to `<EOS>` or the context's end."""
+    model = copy.deepcopy(model).cpu()  # So that a seed gives the same draws on every device.
     torch.manual_seed(seed)
     options = {"do_sample": True, "top_k": 0, "max_length": model.config.n_positions}
     texts = []
-    for starts in torch.full((count, 1), BOS, device=model.device).split(_BATCH):
+    for starts in torch.full((count, 1), BOS).split(_BATCH):
         rows = model.generate(starts, attention_mask=torch.ones_like(starts), **options).tolist()
         texts += [to_text(row[: row.index(EOS) + 1] if EOS in row else row) for row in rows]
     return texts
