@@ -40,3 +40,6 @@ def run(scratch):
     rtoml.dump(longest | {"actions": longest["actions"][:8]}, scratch / "open.phh")
     yield command("one hand", "predict open.phh")
     yield command("the longest of 1,000 hands", "explain whole.phh --out hand.html")
+    yield command("the longest of 1,000 hands", "range whole.phh")
+    write_phh(hands[:2000], scratch / "2000.phhs")
+    yield command("2,000 hands", "range 2000.phhs --out ranges.parquet")

@@ -15,6 +15,8 @@ from pokerbeliefs.hands.storage import read_hands
 from pokerbeliefs.model.record import ModelRecord, write_record
 
 DEAL = "d dh p1 AsAd, d dh p2 KsKd"
+CARD, SIZE = "[2-9TJQKA][cdhs]", r"\d+%|all-in"
+MOVE = f"f|cc|cbr ({SIZE})"
 TABLE = "d dh p1 ????, d dh p2 7c2d, d dh p3 <GAP>, d dh p4 KsKd, d dh p5 ????, d dh p6 ????"
 
 
@@ -65,18 +67,25 @@ def test_predict_prints_the_models_own_probabilities(predict, model, model_folde
 
 
 @pytest.mark.parametrize(
-    ("actions", "seen"),
+    ("actions", "seen", "form"),
     [
-        (f"{DEAL}, p2 <GAP>, p1 cc", "p1 AsAd p2 KsKd p2 <GAP> p1 cc"),
-        (f"{DEAL}, p2 cbr <GAP>, p1 f", "p1 AsAd p2 KsKd p2 cbr <GAP> p1 f <EOS>"),
-        (f"{DEAL}, p2 cc, <GAP>, p2 f", "p1 AsAd p2 KsKd p2 cc <GAP> p2 f <EOS>"),
-        (f"{DEAL}, p2 cc, p1 cc, d db <GAP>", "p1 AsAd p2 KsKd p2 cc p1 cc db <GAP>"),
+        ("p2 <GAP>, p1 cc", "p2 <GAP> p1 cc <ANS>", MOVE),
+        ("p2 cbr <GAP>, p1 f", "p2 cbr <GAP> p1 f <EOS> <ANS>", SIZE),
+        ("p2 cc, <GAP>, p2 f", "p2 cc <GAP> p2 f <EOS> <ANS>", f"p1 ({MOVE})"),
+        ("p2 cc, p1 cc, d db <GAP>, p1 cc", "p2 cc p1 cc db <GAP> p1 cc <ANS>", f"({CARD}){{3}}"),
+        ("p2 cc, p1 cc, d db <GAP>", "p2 cc p1 cc db", f"({CARD}){{3}}"),
+        ("p2 cc, p1 <GAP>", "p2 cc p1", MOVE),
     ],
 )
-def test_predict_puts_a_gap_to_the_model(predict, actions, seen):
-    status, printed = predict(actions)
-    assert (status, printed.splitlines()[0]) == (0, f"<BOS> {seen} <ANS>")
-    assert printed.splitlines()[1].startswith("Answer:")
+def test_predict_fills_a_gap_with_what_can_stand_there(predict, actions, seen, form):
+    status, printed = predict(f"{DEAL}, {actions}")
+    text, answer, *_, share = printed.splitlines()
+    assert (status, text) == (0, f"<BOS> p1 AsAd p2 KsKd {seen}")
+    assert re.fullmatch(f"Answer: ({form})", answer)
+    cards = re.findall(CARD, f"{text} {answer}")
+    assert len(cards) == len(set(cards))
+    # The form must not hide that this model is untrained.
+    assert int(re.search(r"(\d+)%", share)[1]) < 50
 
 
 @pytest.fixture
@@ -114,6 +123,15 @@ def test_predict_names_hidden_cards_from_the_first_seat_with_known_ones(ask):
     assert all(re.fullmatch(r"(.).\1.|A.[KQ].", holding) for holding in holdings), holdings
 
 
+def test_a_shipped_model_deals_a_flop(ask):
+    deal = TABLE.replace("<GAP>", "????")
+    lines = ask(f"{deal}, p3 f, p4 cc, p5 f, p6 f, p1 f, p2 cc, d db <GAP>", "--seat", 2)[
+        1
+    ].splitlines()
+    assert re.fullmatch(f"Answer: ({CARD}){{3}}", lines[1])
+    assert int(re.search(r"(\d+)%", lines[-1])[1]) > 70
+
+
 def test_predict_asks_before_the_player_shows(ask):
     shown = "p3 cbr 10000, p4 cc, p5 f, p6 f, p1 f, p2 f, p4 sm KsKd, p3 sm AsAd"
     seen = ask(f"{TABLE}, {shown}", "--seat", 4)[1].splitlines()[0]
@@ -131,7 +149,7 @@ def test_predict_asks_for_hidden_cards_only_from_a_seat_that_sees_its_own(ask, s
     [
         ({}, "d dh p1 <GAP>, d dh p2 KsKd", [], "what a hidden player holds. Try --model asked"),
         ({}, f"{DEAL}, p2 cc, p1 cc, d db <GAP>", [], "not trained to deal the board"),
-        ({"infill_share": 0}, f"{DEAL}, p2 <GAP>", [], "not trained to fill a gap"),
+        ({"infill_share": 0}, f"{DEAL}, p2 <GAP>, p1 cc", [], "not trained to fill a gap"),
         ({"infill_share": 1}, DEAL, [], "not trained to predict the next action"),
         ({"seat_view_share": [0, 0]}, DEAL, ["--seat", 2], "not trained on hands seen from one"),
         (None, "d dh p1 <GAP>, d dh p2 KsKd", [], "has no record of being trained to say"),

@@ -7,20 +7,24 @@ import numpy as np
 from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.ranges import HOLDING_NAMES
-from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.core.arrays import Array, Record
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.project import REFERENCE_MODEL, SHIPPED_MODELS
 from pokerbeliefs.hands.phh.question import Question
 from pokerbeliefs.hands.viewers import first_seats, known_seats
 from pokerbeliefs.model.abilities import Ability, abilities, require
 from pokerbeliefs.model.asking import as_questions, holding_log_probabilities
-from pokerbeliefs.model.encoding import OPEN_VIEW, encode, in_view, with_gaps
+from pokerbeliefs.model.encoding import OPEN_VIEW, cards_seen, encode, in_view, with_gaps
 from pokerbeliefs.model.sequences import ReadPoints, Sequences
 from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.model.stream import next_token_log_probabilities
 from pokerbeliefs.model.vocabulary import (
+    BETTING,
+    BOARD,
     EOS,
     FIRST_ACTION,
+    FIRST_CARD,
+    FIRST_SEAT,
     FIRST_SIZE,
     SIZE_NAMES,
     TOKENS,
@@ -38,20 +42,22 @@ from pokerbeliefs.poker.events import (
     SHOW_MUCK,
 )
 
-_LONGEST_ANSWER = 16
 _CANDIDATES_SHOWN = 5
 _TO_FILL = {DEAL_BOARD: Ability.DEALING, BET_RAISE: Ability.SIZES, SHOW_MUCK: Ability.SHOWS}
 
 
 def abilities_needed(question: Question, seat: int, has: set[Ability]) -> set[Ability]:
-    """Of a model that `has` these: hole cards can be asked for in two ways."""
+    """Of a model that `has` these, since some questions can be put in two ways."""
     view = set() if seat == OPEN_VIEW else {Ability.SEAT_VIEW}
     if question.given_words is None:
         return view | {Ability.NEXT_TOKEN, Ability.SIZES}
     if question.kind == DEAL_HOLE:
         by_infill = Ability.HOLE_INFILL in has and Ability.QUESTIONS not in has
         return view | {Ability.HOLE_INFILL} if by_infill else {Ability.QUESTIONS}
-    return view | {Ability.INFILL, _TO_FILL.get(question.kind, Ability.INFILL)}
+    # No hand in training stops at its gap, so one that does is better continued than filled in.
+    is_last = question.event == len(question.hand.events) - 1
+    way = Ability.NEXT_TOKEN if is_last and Ability.NEXT_TOKEN in has else Ability.INFILL
+    return view | {way, _TO_FILL.get(question.kind, way)}
 
 
 def shipped_model_for(question: Question, seat: int) -> Path:
@@ -71,32 +77,70 @@ def answer(folder: Path, question: Question, seat: int = OPEN_VIEW) -> Iterator[
         return _hidden_cards(load_model(folder), question, seat)
     encoding = encode(question.hand)
     tokens = in_view(encoding.sequences, np.array([seat]))
-    reply = _next_action if question.given_words is None else _gap
-    return reply(load_model(folder), question, tokens, encoding.positions[question.event])
+    model, start = load_model(folder), encoding.positions[question.event]
+    if question.given_words is None:
+        return _next_action(model, _prefix(tokens, start + 1))
+    return _gap(model, question, tokens, start, by_infill=Ability.NEXT_TOKEN not in needed)
 
 
-def _next_action(
-    model: GPT2LMHeadModel, _question: Question, tokens: Sequences, start: int
-) -> Iterator[str]:
-    prefix = tokens.pieces(np.array([0]), np.array([start + 1]))
+def _next_action(model: GPT2LMHeadModel, prefix: Sequences) -> Iterator[str]:
     yield to_text(prefix.tokens)
     yield from (f"{chance:7.1%}  {move}" for move, chance in next_moves(model, prefix).items())
 
 
 def _gap(
-    model: GPT2LMHeadModel, question: Question, tokens: Sequences, start: int
+    model: GPT2LMHeadModel, question: Question, tokens: Sequences, start: int, by_infill: bool
 ) -> Iterator[str]:
     event = question.hand.events[question.event]
     words = 1 if event["kind"] in (DEAL_HOLE, DEAL_BOARD) else 2 + (event["kind"] == BET_RAISE)
     stop = start + words + np.count_nonzero(event["cards"] != NO_CARD)
-    start += sum(word not in ("d", "dh") for word in question.given_words or ())
-    asked = with_gaps(tokens, np.array([start]), np.array([stop]), answered=False)
+    given = sum(word not in ("d", "dh") for word in question.given_words or ())
+    if by_infill:
+        asked = with_gaps(tokens, np.array([start + given]), np.array([stop]), answered=False)
+    else:
+        asked = _prefix(tokens, start + given)
+    filled, in_form = _fill(model, asked, event, tokens.tokens[start : start + given].tolist())
     yield to_text(asked.tokens)
-    yield f"Answer: {to_text(fill_gap(model, asked))}"
+    yield f"Answer: {to_text(filled[given:])}"
     yield "Its first token:"
     probabilities = _next_token(model, asked)
     for token in np.argsort(-probabilities)[:_CANDIDATES_SHOWN]:
         yield f"{probabilities[token]:7.1%}  {TOKENS[token]}"
+    yield f"Only tokens that can stand in this gap were taken. The model gives them {in_form:.0%}."
+
+
+def _fill(
+    model: GPT2LMHeadModel, asked: Sequences, stand_in: Record, words: list[int]
+) -> tuple[list[int], float]:
+    """The event that begins with `words`, by the likeliest token each time that can stand there.
+
+    Also gives the product of the chances that the model gave to such tokens.
+    """
+    in_form = 1.0
+    while len(allowed := _allowed_next(stand_in, words, cards_seen(asked)[0])):
+        probabilities = _next_token(model, asked)[allowed]
+        words = [*words, int(allowed[probabilities.argmax()])]
+        in_form *= probabilities.sum()
+        asked = asked.followed_by(np.array([words[-1:]]))
+    return words, in_form
+
+
+def _allowed_next(stand_in: Record, words: list[int], is_seen: Array) -> Array:
+    """The tokens that may follow `words` in an event of the stand-in's sort. None once it ends."""
+    kind, seat = stand_in["kind"], FIRST_SEAT + stand_in["seat"]
+    cards = FIRST_CARD + np.flatnonzero(~is_seen | (kind == SHOW_MUCK))
+    dealt = [cards] * np.count_nonzero(stand_in["cards"] != NO_CARD)
+    sizes = [range(FIRST_SIZE, FIRST_CARD)] * (FIRST_ACTION + BET_RAISE in words)
+    form = {
+        DEAL_BOARD: [[BOARD], *dealt],
+        DEAL_HOLE: [[seat], *dealt],
+        SHOW_MUCK: [[seat], [FIRST_ACTION + SHOW_MUCK], *dealt],
+    }.get(kind, [[seat], range(BETTING.start, BETTING.stop), *sizes])
+    return np.array(form[len(words)] if len(words) < len(form) else [], int)
+
+
+def _prefix(tokens: Sequences, length: int) -> Sequences:
+    return tokens.pieces(np.array([0]), np.array([length]))
 
 
 def _hidden_cards(model: GPT2LMHeadModel, question: Question, viewer: int) -> Iterator[str]:
@@ -112,8 +156,8 @@ def _hidden_cards(model: GPT2LMHeadModel, question: Question, viewer: int) -> It
         )
     tokens = in_view(encoding.sequences, np.array([viewer]))
     shows = (hand.events["kind"] == SHOW_MUCK) & (hand.events["seat"] == player)
-    end = min([np.count_nonzero(tokens.tokens != EOS), *encoding.positions[shows]])
-    asked = as_questions(tokens.pieces(np.array([0]), np.array([end])), np.array([player]))
+    end = int(min([np.count_nonzero(tokens.tokens != EOS), *encoding.positions[shows]]))
+    asked = as_questions(_prefix(tokens, end), np.array([player]))
     chances = np.exp(holding_log_probabilities(model, asked)[0])
     likeliest = np.argsort(-chances)[:_CANDIDATES_SHOWN]
     yield to_text(asked.tokens)
@@ -130,17 +174,6 @@ def next_moves(model: GPT2LMHeadModel, prefix: Sequences) -> dict[str, float]:
     for size, name in enumerate(SIZE_NAMES):
         moves[f"cbr {name}"] = actions[BET_RAISE] * sizes[FIRST_SIZE + size]
     return moves | {"anything else": max(1 - sum(moves.values()), 0)}
-
-
-def fill_gap(model: GPT2LMHeadModel, asked: Sequences) -> list[int]:
-    """The likeliest token each time, after a sequence that ends with `<ANS>`, until `<EOS>`."""
-    filled: list[int] = []
-    while len(filled) < _LONGEST_ANSWER:
-        token = int(_next_token(model, asked.followed_by(np.array([filled], np.uint8))).argmax())
-        if token == EOS:
-            break
-        filled.append(token)
-    return filled
 
 
 def _next_token(model: GPT2LMHeadModel, sequence: Sequences) -> Array:

@@ -116,17 +116,18 @@ class RangeReader:
         return usable
 
     def _caution(self, hands: Hands) -> None:
-        game = self.game
+        players, depth = self.game.players, self.game.stack / self.game.big_blind
         depths = hands.setups["stacks"] / hands.setups["min_bet"][:, None]
-        depth = game.stack / game.big_blind
-        cautions = {
-            f"The model learned only tables of {game.players}, and its answers at others are"
-            " not to be trusted.": (hands.players != game.players).any(),
-            f"The model learned only stacks of {depth:g} big blinds, and cannot see that these differ.": (
-                (depths > 0) & ~np.isclose(depths, depth)
-            ).any(),
+        other_table = f"The model learned only tables of {players}: do not trust it at others."
+        other_stacks = f"The model learned only stacks of {depth:g} big blinds, and these differ."
+        other_players = (
             "The observer and the model take the players for our agents. For anyone else, these"
-            " ranges are no true posterior.": (hands.styles[:, 0] == NO_STYLE).any(),
+            " ranges are no true posterior."
+        )
+        cautions = {
+            other_table: (hands.players != players).any(),
+            other_stacks: ((depths > 0) & ~np.isclose(depths, depth)).any(),
+            other_players: (hands.styles[:, 0] == NO_STYLE).any(),
         }
         for caution, applies in cautions.items():
             if applies and caution not in self._cautions:
