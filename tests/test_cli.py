@@ -161,6 +161,16 @@ def test_a_model_is_not_asked_what_it_never_learned(
     assert message in ask(actions, "--model", recorded(examples), *options, players=2)[0]
 
 
+def test_a_model_that_never_learned_sizes_gives_none(ask, recorded):
+    printed = ask(DEAL, "--model", recorded({"loss_weights": {"size": 0}}), players=2)[1]
+    assert [line.split(maxsplit=1)[1] for line in printed.splitlines()[1:]] == [
+        "f",
+        "cc",
+        "cbr",
+        "anything else",
+    ]
+
+
 def test_a_model_of_the_papers_objective_fills_in_hole_cards(ask, recorded):
     folder = recorded({"infill_share": 1, "loss_weights": {"infilled_hole_card": 1}})
     printed = ask("d dh p1 <GAP>, d dh p2 KsKd, p2 f", "--model", folder, players=2)[1]

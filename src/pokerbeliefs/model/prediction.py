@@ -50,7 +50,7 @@ def abilities_needed(question: Question, seat: int, has: set[Ability]) -> set[Ab
     """Of a model that `has` these, since some questions can be put in two ways."""
     view = set() if seat == OPEN_VIEW else {Ability.SEAT_VIEW}
     if question.given_words is None:
-        return view | {Ability.NEXT_TOKEN, Ability.SIZES}
+        return view | {Ability.NEXT_TOKEN}
     if question.kind == DEAL_HOLE:
         by_infill = Ability.HOLE_INFILL in has and Ability.QUESTIONS not in has
         return view | {Ability.HOLE_INFILL} if by_infill else {Ability.QUESTIONS}
@@ -72,20 +72,21 @@ def answer(folder: Path, question: Question, seat: int = OPEN_VIEW) -> Iterator[
     """Lines of text: what the model read, and what it predicts. `seat` hides the others' cards."""
     if seat >= question.hand.players[0]:
         raise InputError(f"the hand has no p{seat + 1}")
-    require(folder, needed := abilities_needed(question, seat, abilities(folder)))
+    require(folder, needed := abilities_needed(question, seat, has := abilities(folder)))
     if Ability.QUESTIONS in needed:
         return _hidden_cards(load_model(folder), question, seat)
     encoding = encode(question.hand)
     tokens = in_view(encoding.sequences, np.array([seat]))
     model, start = load_model(folder), encoding.positions[question.event]
     if question.given_words is None:
-        return _next_action(model, _prefix(tokens, start + 1))
+        return _next_action(model, _prefix(tokens, start + 1), Ability.SIZES in has)
     return _gap(model, question, tokens, start, by_infill=Ability.NEXT_TOKEN not in needed)
 
 
-def _next_action(model: GPT2LMHeadModel, prefix: Sequences) -> Iterator[str]:
+def _next_action(model: GPT2LMHeadModel, prefix: Sequences, with_sizes: bool) -> Iterator[str]:
     yield to_text(prefix.tokens)
-    yield from (f"{chance:7.1%}  {move}" for move, chance in next_moves(model, prefix).items())
+    moves = next_moves(model, prefix, with_sizes)
+    yield from (f"{chance:7.1%}  {move}" for move, chance in moves.items())
 
 
 def _gap(
@@ -166,13 +167,16 @@ def _hidden_cards(model: GPT2LMHeadModel, question: Question, viewer: int) -> It
     yield from (f"{chances[holding]:7.2%}  {HOLDING_NAMES[holding]}" for holding in likeliest)
 
 
-def next_moves(model: GPT2LMHeadModel, prefix: Sequences) -> dict[str, float]:
+def next_moves(model: GPT2LMHeadModel, prefix: Sequences, with_sizes: bool) -> dict[str, float]:
     """The probability of each move after a prefix that ends with a seat token, legal or not."""
     actions = _next_token(model, prefix)[FIRST_ACTION:]
-    sizes = _next_token(model, prefix.followed_by(np.array([[FIRST_ACTION + BET_RAISE]])))
     moves = {"f": actions[FOLD], "cc": actions[CHECK_CALL]}
-    for size, name in enumerate(SIZE_NAMES):
-        moves[f"cbr {name}"] = actions[BET_RAISE] * sizes[FIRST_SIZE + size]
+    if with_sizes:
+        sizes = _next_token(model, prefix.followed_by(np.array([[FIRST_ACTION + BET_RAISE]])))
+        for size, name in enumerate(SIZE_NAMES):
+            moves[f"cbr {name}"] = actions[BET_RAISE] * sizes[FIRST_SIZE + size]
+    else:
+        moves["cbr"] = actions[BET_RAISE]
     return moves | {"anything else": max(1 - sum(moves.values()), 0)}
 
 

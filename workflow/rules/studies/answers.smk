@@ -1,19 +1,16 @@
 from pokerbeliefs.model.settings import has_questions
 
 ANSWERED_HANDS = min(settings.answers.hands, settings.hands.test)
-
-
-def is_asked(subject):
-    return has_questions(RUNS[SUBJECTS[subject][0]][1].examples.model_dump())
-
-
-def answer_network_file(kind):
-    return baseline_file(SIMULATED, f"answer_network-{kind}").replace(".parquet", ".safetensors")
+IS_ASKED = {
+    subject: has_questions(RUNS[run][1].examples.model_dump())
+    for subject, (run, _) in SUBJECTS.items()
+}
+ANSWER_NETWORK = f"{OUT}/baselines/{SIMULATED}/answer_network-{{}}.safetensors"
 
 
 rule answer_network:
     output:
-        answer_network_file("{kind,asked|unasked}"),
+        ANSWER_NETWORK.format("{kind,asked|unasked}"),
     resources:
         **request(minutes=HANDS_LEARNED / 1e5),
     params:
@@ -30,7 +27,7 @@ rule answers:
     input:
         trained=subject_model,
         test=simulated_files("test", ANSWERED_HANDS),
-        network=lambda w: answer_network_file("asked" if is_asked(w.subject) else "unasked"),
+        network=lambda w: ANSWER_NETWORK.format("asked" if IS_ASKED[w.subject] else "unasked"),
     output:
         metrics=f"{OUT}/beliefs/{{subject}}/answers.parquet",
         details=f"{OUT}/beliefs/{{subject}}/answers-details.parquet",
@@ -42,7 +39,7 @@ rule answers:
         hands=ANSWERED_HANDS,
         seed=settings.answers.seed,
         network=settings.answers.network,
-        is_asked=lambda w: is_asked(w.subject),
+        is_asked=lambda w: IS_ASKED[w.subject],
     script:
         "../../scripts/answers.py"
 
@@ -57,5 +54,5 @@ if is_on("answers") and WITH_BELIEFS:
                 "details": belief_files(["answers-details"]),
             }
         },
-        targets=["asked"] if is_asked(LEAD) else [],
+        targets=["asked"] if IS_ASKED[LEAD] else [],
     )
