@@ -33,6 +33,7 @@ def test_the_code_in_the_released_docs_runs_unchanged(after_a_default_run):
     assert names["beliefs"].ranges.shape[1:] == (6, 1326)
 
 
+@pytest.mark.slow
 def test_the_code_in_extending_md_runs(after_a_default_run):
     names = {}
     for block in python_in(ROOT / "docs/extending.md"):

@@ -1,6 +1,7 @@
 """The error of correcting for blocking pair by pair. `pytest -s` prints it."""
 
 import numpy as np
+import pytest
 
 from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.hands.replay import is_betting
@@ -45,6 +46,7 @@ def joint_marginal(own, others, generator):
     return posterior / posterior.sum()
 
 
+@pytest.mark.slow
 def test_six_player_ranges_are_near_a_sampled_joint_posterior(hands, population):
     generator = np.random.default_rng(0)
     observer, errors, uncorrected = Observer(hands[:HANDS], population), [], []
