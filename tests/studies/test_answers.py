@@ -119,3 +119,9 @@ def test_the_rival_learns_from_questions_and_never_names_a_visible_card(
     assert value["trained", "range_gap_closed"] > 0.3
     assert value["unasked", "range_gap_closed_gain"] > 0.1
     assert value["trained", "impossible_mass"] < 1e-5
+
+    # Before a player's first action there is no evidence, whatever that action will be.
+    actions = opponents_actions(rows)
+    first_turns = Moments(actions[~actions.has_acted], after_action=False)
+    ranks = (HOLDINGS // 4).mean(axis=1)
+    assert (np.exp(answerers["trained"](first_turns)) @ ranks).mean() == pytest.approx(6, abs=0.4)

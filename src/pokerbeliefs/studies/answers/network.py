@@ -15,6 +15,7 @@ from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.fingerprint import code_fingerprint
 from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.hands.hands import Hands
+from pokerbeliefs.hands.replay import is_betting
 from pokerbeliefs.hands.simulation import simulate
 from pokerbeliefs.model.vocabulary import FIRST_CARD, card_parts
 from pokerbeliefs.poker.cards import DECK_SIZE, SUITS
@@ -67,10 +68,17 @@ def fit_answer_network(
         rows = rows.seen_from(generator.integers(chunk.players)[rows.decisions["hand"]])
         kinds = [Moments(opponents_shows(rows), after_action=False)]
         if is_asked:
-            actions = opponents_actions(rows)
-            after, before = generator.random((2, len(actions))) / settings.asked_share
-            kinds.append(Moments(actions[after < 1], after_action=True))
-            kinds.append(Moments(actions[before < _BEFORE_PER_AFTER], after_action=False))
+            # Folds count among the turns: to leave them out would foretell the action.
+            actions, turns = (
+                opponents_actions(rows),
+                rows[~rows.at_own_turn & is_betting(rows.decisions)],
+            )
+            after = generator.random(len(actions)) < settings.asked_share
+            before = generator.random(len(turns)) < settings.asked_share * _BEFORE_PER_AFTER
+            kinds += [
+                Moments(actions[after], after_action=True),
+                Moments(turns[before], after_action=False),
+            ]
         held = np.concatenate([holding_numbers(each.rows.decisions["hole"]) for each in kinds])
         return torch.cat(list(map(_features, kinds))), torch.as_tensor(held)
 
