@@ -42,6 +42,8 @@ def test_a_shipped_models_recipe_describes_it_and_it_is_small(name, settings):
     # Settings that are newer than the record must be at their defaults.
     recorded = merged(settings.recipes()["main", 0].model_dump(), record.recipe)
     assert Recipe.model_validate(recorded) == overlay.recipes()["main", 0]
+    start = json.loads((folder / "config.json").read_text())["pokerbeliefs_start"]["settings"]
+    assert settings.model.model_dump() | start == overlay.model.model_dump() | {"pretrained": None}
     series = record.simulated[0]
     assert record.game == series.game == overlay.game.model_dump(mode="json")
     assert (series.seed, series.count) == (overlay.hands.seed, overlay.hands.model)
