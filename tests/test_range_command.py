@@ -124,3 +124,12 @@ def test_a_table_unlike_the_one_learned_is_said(command, tmp_path, caplog):
     assert command("range", "hand.phh")[0] == 0
     assert "only tables of 6" in caplog.text
     assert "only stacks of 100 big blinds" in caplog.text
+
+
+def test_a_folder_named_as_a_shipped_model_is_used_only_if_asked_for(
+    command, model_folder, tmp_path
+):
+    rtoml.dump(HAND, tmp_path / "hand.phh")
+    (tmp_path / "asked").symlink_to(model_folder)
+    assert command("range", "hand.phh")[0] == 0
+    assert "has no record" in command("range", "hand.phh", "--model", "asked")[0]

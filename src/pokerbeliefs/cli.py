@@ -12,6 +12,7 @@ import typer
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.garbage_collection import collect_rarely
 from pokerbeliefs.core.project import (
+    ASKED_MODEL,
     PROJECT,
     REFERENCE_MODEL,
     SHIPPED_MODELS,
@@ -20,7 +21,6 @@ from pokerbeliefs.core.project import (
 )
 
 MODEL_HELP = f"A model folder, or one that ships: {', '.join(SHIPPED_MODELS)}."
-ModelFolder = Annotated[Path, typer.Option(help=MODEL_HELP)]
 Force = Annotated[bool, typer.Option("--force", help="Replace --out if it exists.")]
 HandNumber = Annotated[int | None, typer.Option(min=1, help="Which hand of a file that has many.")]
 
@@ -134,7 +134,7 @@ def show_ranges(
         typer.Option(min=1, max=10, help="Whose view.", show_default="the first with known cards"),
     ] = None,
     number: HandNumber = None,
-    model: ModelFolder = Path("asked"),
+    model: Annotated[Path, typer.Option(help=MODEL_HELP, show_default="asked")] = ASKED_MODEL,
     out: Annotated[Path | None, typer.Option(help="A .parquet or .csv file.")] = None,
     force: Force = False,
 ) -> None:
@@ -166,7 +166,9 @@ def show_ranges(
 def explain(
     hand: Annotated[Path, typer.Argument(help="A PHH hand, finished or not.")],
     out: Annotated[Path, typer.Option(help="An .html file.")],
-    model: ModelFolder = Path("reference"),
+    model: Annotated[
+        Path, typer.Option(help=MODEL_HELP, show_default="reference")
+    ] = REFERENCE_MODEL,
     seat: Annotated[
         int | None,
         typer.Option(min=1, help="Whose view.", show_default="who has known cards and acts most"),

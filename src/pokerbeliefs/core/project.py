@@ -14,7 +14,7 @@ PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.
 
 STUDIES = _PACKAGE / "studies"
 SHIPPED_MODELS = {name: PROJECT / "resources" / name for name in ("reference", "asked")}
-REFERENCE_MODEL = SHIPPED_MODELS["reference"]
+REFERENCE_MODEL, ASKED_MODEL = SHIPPED_MODELS["reference"], SHIPPED_MODELS["asked"]
 
 
 @cache
