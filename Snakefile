@@ -3,9 +3,10 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
-from pokerbeliefs.config import DEFAULTS, SIMULATED, read_settings
+from pokerbeliefs.config import SIMULATED, read_settings
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.overlays import read_assignment
+from pokerbeliefs.core.project import DEFAULTS
 
 min_version("9.27")
 

@@ -15,6 +15,7 @@ studies:
   lens: true # The logit lens and the tuned lens.
   autoencoder: true # TopK sparse autoencoders.
   circuits: true # Ablate each attention head and MLP. It needs beliefs.
+  real_play: false # Fit a policy to each of real_hands, and read those players' ranges.
   toy: false # The same trainer and probes on two processes with known beliefs.
 
 device: auto # auto, cpu or cuda. auto takes a GPU where there is one, and asks Slurm for one.
@@ -31,6 +32,8 @@ game:
   big_blind: 100
   stack: 10000 # Everyone starts each hand with this.
   agents:
+    policy: myopic # Or pluribus, a fitted FILE.safetensors, or FILE.py:NAME. See docs/policies.md.
+    # The rest is for the myopic agents, and for policies that build on them.
     styles: 32 # Each seat draws one of this many styles for each hand.
     seed: 0
     traits: # Each style draws each trait uniformly from [lowest, highest].
@@ -247,6 +250,19 @@ circuits:
   keep: 0.9 # The set of heads must keep this share of what the model closes of each gap.
   candidates: 4 # Heads that are tried again at each step of pruning.
   random_sets: 20
+
+real_play:
+  seed: 0
+  held_out_share: 0.15 # Of the sittings, for validation; and as many for the test.
+  most_hands: 100000 # Of a larger dataset, the first so many are used.
+  fitting:
+    seed: 0
+    width: 64 # Of both hidden layers.
+    steps: 3000
+    batch_size: 512
+    learning_rate: 0.01
+    weight_decays: [0.1, 0.3] # The best on validation sittings is kept.
+    most_styles: 12 # They are kept only if they predict validation sittings better.
 
 pages: # Pages that step through one hand. They need studies.beliefs.
   examples: 3 # Test hands that the report links to.

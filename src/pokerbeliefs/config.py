@@ -21,9 +21,9 @@ from pydantic import (
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.metric_row import MetricRow
-from pokerbeliefs.core.nested import differences, merged
+from pokerbeliefs.core.nested import differences, merged, updated
 from pokerbeliefs.core.overlays import read_overlay
-from pokerbeliefs.core.project import PROJECT, STUDIES, expanded
+from pokerbeliefs.core.project import DEFAULTS, STUDIES, expanded
 from pokerbeliefs.core.settings import Count, Section, Seed, Share
 from pokerbeliefs.hands.settings import HandSettings
 from pokerbeliefs.model.record import ModelRecord, read_record, read_shape
@@ -34,12 +34,11 @@ from pokerbeliefs.model.settings import (
     Recipe,
     TrainerSettings,
 )
-from pokerbeliefs.poker.settings import GameSettings
+from pokerbeliefs.poker.settings import GameSettings, recorded_game
 from pokerbeliefs.probes.settings import CaseSettings, ProbeSettings, split_target
 from pokerbeliefs.report.settings import FigureSettings
 
 SIMULATED = "simulated"
-DEFAULTS = PROJECT / "config" / "config.yaml"
 
 _SWEPT_SECTIONS = {"model", "examples", "training"}
 
@@ -144,9 +143,8 @@ class Settings(Section):
         record = self.adopted_record()
         if record is None or record.game is None:
             return ""
-        changes = differences(
-            recorded_game(record.game).model_dump(), self.game.model_dump(), "game"
-        )
+        learned = recorded_game(record.game, self.game.agents)
+        changes = differences(learned.model_dump(), self.game.model_dump(), "game")
         return "; ".join(f"{key} was {old}, and is {new} here" for key, old, new in changes)
 
     @model_validator(mode="after")
@@ -225,14 +223,10 @@ def load_settings(overlay: Path | str | None = None, **changes: Any) -> Settings
 
 def settings_for_model(folder: Path, overlay: Path | None = None) -> Settings:
     """As `load_settings`, but with the game that a model records, if it does."""
-    record = read_record(folder)
-    game = recorded_game(record.game).model_dump() if record and record.game else {}
-    return load_settings(overlay, game=game)
-
-
-def recorded_game(game: dict[str, Any]) -> GameSettings:
-    """A record's game. Settings that are newer than the record take their defaults."""
-    return _validated(GameSettings, _updated(read_overlay(DEFAULTS)["game"], game))
+    settings, record = load_settings(overlay), read_record(folder)
+    if record is None or record.game is None:
+        return settings
+    return settings.model_copy(update={"game": recorded_game(record.game, settings.game.agents)})
 
 
 @cache
@@ -256,7 +250,7 @@ def _fitted_to_source_model(config: dict[str, Any]) -> dict[str, Any]:
         record = read_record(expanded(adopted))
         # Whatever the config says, it was asked only if its record says so.
         unasked = merged(config["examples"], {"questions": {"share": 0}})
-        examples = _updated(unasked, record.recipe["examples"] if record else {})
+        examples = updated(unasked, record.recipe["examples"] if record else {})
         model = model | sizes | {"context": context, "pretrained": None}
         return config | {"model": model, "examples": examples}
     if isinstance(start := model["pretrained"], str | Path) and expanded(start).is_dir():
@@ -267,15 +261,6 @@ def _fitted_to_source_model(config: dict[str, Any]) -> dict[str, Any]:
             | ({"card_parts": False, "card_code_std": 0} if shape["tie_embeddings"] else {})
         }
     return config
-
-
-def _updated(settings: Any, recorded: Any) -> Any:
-    """As `merged`, but passing over recorded settings that no longer exist."""
-    if not (isinstance(settings, dict) and isinstance(recorded, dict)):
-        return recorded
-    return settings | {
-        key: _updated(settings[key], recorded[key]) for key in settings if key in recorded
-    }
 
 
 def _validated(kind: type[Section], fields: dict[str, Any], prefix: str = "") -> Any:

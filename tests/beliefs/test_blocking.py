@@ -5,14 +5,14 @@ import pytest
 
 from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.hands.replay import is_betting
-from pokerbeliefs.poker.agents import (
+from pokerbeliefs.poker.equity_table import HOLDINGS
+from pokerbeliefs.poker.events import BET_RAISE
+from pokerbeliefs.poker.policies.myopic import (
     kind_probabilities,
     size_menu,
     size_probabilities,
     strength_of,
 )
-from pokerbeliefs.poker.equity_table import HOLDINGS
-from pokerbeliefs.poker.events import BET_RAISE
 from pokerbeliefs.poker.situation import SIZES
 
 HANDS, SAMPLES = 20, 100_000

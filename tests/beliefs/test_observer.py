@@ -12,10 +12,10 @@ from pokerbeliefs.hands.card_oracle import predict_from_cards
 from pokerbeliefs.hands.public_features import public_history
 from pokerbeliefs.hands.replay import is_betting, replay
 from pokerbeliefs.hands.simulation import simulate, simulate_in_chunks
-from pokerbeliefs.poker.agents import kind_probabilities, strength_of
 from pokerbeliefs.poker.cards import parse_cards
 from pokerbeliefs.poker.equity_table import HOLDINGS
 from pokerbeliefs.poker.events import BET_RAISE, CHECK_CALL, FOLD
+from pokerbeliefs.poker.policies.myopic import kind_probabilities, strength_of
 
 HEADS_UP = load_settings(game={"players": 2}).game
 

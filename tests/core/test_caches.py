@@ -33,7 +33,8 @@ def test_the_equity_table(damage, tmp_path, monkeypatch, caplog):
 
 
 def test_compiled_kernels(tmp_path):
-    code = "from pokerbeliefs.poker.agents import _logistic as f; print(f(0), *f.stats.cache_hits)"
+    code = "from pokerbeliefs.poker.policies.myopic import _logistic as f\n"
+    code += "print(f(0), *f.stats.cache_hits)"
     variables = os.environ | {"POKERBELIEFS_CACHE": str(tmp_path)}
 
     def answer_and_hits():

@@ -4,7 +4,7 @@ from support.tables import rough_hands
 from pokerbeliefs.hands.card_oracle import predict_from_cards
 from pokerbeliefs.hands.replay import is_betting, replay
 from pokerbeliefs.hands.simulation import simulate
-from pokerbeliefs.poker.agents import (
+from pokerbeliefs.poker.policies.myopic import (
     kind_probabilities,
     size_menu,
     size_probabilities,
@@ -22,7 +22,7 @@ def test_exactly_the_legal_actions_have_probability(population):
     generator, menu, sizes = np.random.default_rng(0), np.empty(SIZES), np.empty(SIZES)
     for decision in betting(rough_hands(population, 150, seed=2)):
         strength = strength_of(int(generator.choice([0, 100, 255])), decision)
-        style = generator.choice(population)
+        style = generator.choice(population.styles)
         kinds = np.array(kind_probabilities(strength, decision, style))
         assert np.isclose(kinds.sum(), 1)
         assert (kinds > 0).tolist() == [decision["to_call"] > 0, True, decision["may_raise"]]

@@ -8,8 +8,8 @@ from scipy.special import softmax
 from pokerbeliefs.core.metrics import metrics_table, select
 from pokerbeliefs.model.network import untrained_twin
 from pokerbeliefs.model.vocabulary import BETTING
-from pokerbeliefs.poker.agents import kind_probabilities, strength_of
 from pokerbeliefs.poker.equity import monte_carlo_equity
+from pokerbeliefs.poker.policies.myopic import kind_probabilities, strength_of
 from pokerbeliefs.probes.cases import range_cases
 from pokerbeliefs.probes.targets import TARGETS
 from pokerbeliefs.studies.interchange.run import draw_pairs, interchange

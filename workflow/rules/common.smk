@@ -4,9 +4,9 @@ import os
 import re
 
 import pokerbeliefs
-from pokerbeliefs.config import recorded_game
 from pokerbeliefs.core.fingerprint import code_digests, digest
 from pokerbeliefs.model.record import read_record
+from pokerbeliefs.poker.settings import recorded_game
 from pokerbeliefs.probes.settings import SPLITS, split_target
 from pokerbeliefs.core.contents import content_digest
 
@@ -133,7 +133,7 @@ def simulated_and_seen(_wildcards):
     """Each series of simulated hands that this experiment's models have trained on."""
     records = filter(None, map(read_record, SOURCE_MODELS))
     series = [OWN_SERIES, *(each for record in records for each in record.simulated)]
-    return [(recorded_game(each.game), each.count, each.seed) for each in series if each]
+    return [(recorded_game(s.game, settings.game.agents), s.count, s.seed) for s in series if s]
 
 
 def baseline_hands(wildcards):

@@ -23,6 +23,7 @@ rule simulate:
         **request(minutes=settings.hands.shard_size / 1e6),
     params:
         game=settings.game,
+        user_code=settings.game.agents.policy.code(),
         seed=settings.hands.seed,
         span=lambda w: shard_span(
             w.shard, getattr(settings.hands, w.purpose), settings.hands.shard_size

@@ -15,7 +15,7 @@ from pokerbeliefs.beliefs.ranges import (
 )
 from pokerbeliefs.beliefs.summaries import Summaries
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.poker.agents import STYLE
+from pokerbeliefs.poker.agents import Population
 from pokerbeliefs.poker.cards import NO_CARD, mask_of
 from pokerbeliefs.poker.equity import monte_carlo_equity
 from pokerbeliefs.poker.equity_table import HOLDINGS, load_equity_table
@@ -58,7 +58,12 @@ def observed_belief(
 
 
 def prior_belief(
-    decisions: Array, viewers: Array, own_cards: Array, rollouts: int, seed: int
+    decisions: Array,
+    viewers: Array,
+    own_cards: Array,
+    population: Population,
+    rollouts: int,
+    seed: int,
 ) -> Belief:
     """Of a viewer who sees `own_cards` (rows, 2) and the board, but learns nothing from play."""
     rows, boards = np.arange(len(decisions))[:, None], decisions["board"]
@@ -68,6 +73,6 @@ def prior_belief(
     possible = np.where(own_turn, is_own[:, HOLDINGS].all(axis=2), possible_holdings(is_seen))
     ranges = (possible / possible.sum(axis=1, keepdims=True)).astype(np.float32)
     equity = monte_carlo_equity(own_cards, boards, decisions["opponents"], rollouts, seed)
-    average_style, unset = np.zeros((len(decisions), len(STYLE.names or ()))), np.zeros(0)
+    average_style, unset = np.zeros((len(decisions), len(population.styles.dtype))), np.zeros(0)
     blank = Belief(unset, unset, unset, average_style, equity, lambda: unset)
     return blank.with_ranges(ranges, boards)

@@ -10,27 +10,28 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pokerbeliefs.beliefs.ranges import possible_holdings
 from pokerbeliefs.core.arrays import Array, Record
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.kernel import kernel, summing_kernel
 from pokerbeliefs.hands.hands import NO_STYLE, Hands
-from pokerbeliefs.hands.replay import replay
-from pokerbeliefs.poker.agents import kind_probabilities, size_menu, size_probabilities, strength_of
+from pokerbeliefs.hands.replay import is_betting, replay
+from pokerbeliefs.hands.turns import PublicPlay, likelihoods
+from pokerbeliefs.poker.agents import Population
 from pokerbeliefs.poker.bits import count_bits
-from pokerbeliefs.poker.cards import DECK_SIZE, UNKNOWN, card_bit, mask_of
+from pokerbeliefs.poker.cards import DECK_SIZE, NO_CARD, UNKNOWN, card_bit, mask_of
 from pokerbeliefs.poker.equity_table import (
     HOLDINGS,
-    TOP_LEVEL,
     find_board,
     find_holding,
     load_equity_table,
 )
-from pokerbeliefs.poker.events import BET_RAISE, BETTING_KINDS, DEAL_BOARD, DEAL_HOLE, SHOW_MUCK
-from pokerbeliefs.poker.situation import SIZES
+from pokerbeliefs.poker.events import BETTING_KINDS, DEAL_BOARD, DEAL_HOLE, SHOW_MUCK
+from pokerbeliefs.poker.policies.interface import Turns
 from pokerbeliefs.poker.table import BOARD_CARDS
 
 _HOLDINGS = len(HOLDINGS)
-_LEVELS = TOP_LEVEL + 1
+_HOLES = HOLDINGS.astype(np.uint8)
 
 
 class OnlyAModelWarning(UserWarning):
@@ -54,16 +55,30 @@ class Beliefs(NamedTuple):
     """(players, holdings, styles) the whole posterior after the last event watched."""
 
 
+class _Street(NamedTuple):
+    """The policy at one street's turns. Holdings that it cannot tell apart share a column."""
+
+    columns: Array
+    """(holdings,)."""
+    kinds: Array
+    """(turns, columns, styles, BETTING_KINDS)."""
+    evidence: Array
+    """(turns, columns, styles) the chance of what was done."""
+
+
 class Observer:
     """Watches any hand of `hands`, taking the players for agents drawn from `population`."""
 
-    def __init__(self, hands: Hands, population: Array) -> None:
+    def __init__(self, hands: Hands, population: Population) -> None:
         if (hands.styles[:, 0] == NO_STYLE).any():
-            message = "real players do not follow the agents' policy: these beliefs only model them"
+            message = "real players do not follow a known policy: these beliefs only model them"
             warnings.warn(message, OnlyAModelWarning, stacklevel=2)
         self.hands, self.population = hands, population
         self.outcomes, self.decisions = replay(hands)
         self._first_decision = np.searchsorted(self.decisions["hand"], np.arange(len(hands) + 1))
+        self._betting = self.decisions[is_betting(self.decisions)]
+        self._betting_events = self._betting["event"].copy()
+        self._play = PublicPlay(self._betting)
 
     def decisions_of(self, hand: int) -> Array:
         return self.decisions[self._first_decision[hand] : self._first_decision[hand + 1]]
@@ -86,34 +101,67 @@ class Observer:
             kinds_from_prior=np.full((len(watched), BETTING_KINDS), np.nan),
             joint=np.ones((players, _HOLDINGS, styles), np.float32),
         )
-        own_cards = mask_of(self.outcomes["holes"][hand, seat].copy())
-        seen = watched, self.decisions_of(hand), seat, own_cards
-        _watch(*seen, self.population, *load_equity_table(), beliefs)
+        # Each seat's likelihoods summed over styles, and zero where seen cards rule a holding out.
+        masses = np.full((players, _HOLDINGS), float(styles))
+        _reveal(masses, seat, mask_of(self.outcomes["holes"][hand, seat].copy()))
+        first, start = self.hands.offsets[hand], 0
+        rows = np.arange(*np.searchsorted(self._betting_events, [first, first + len(watched)]))
+        for own in np.split(rows, np.flatnonzero(np.diff(self._betting["street"][rows])) + 1):
+            is_last = not len(own) or own[-1] == rows[-1]
+            stop = len(watched) if is_last else int(self._betting_events[own[-1]] - first) + 1
+            _watch(watched[:stop], start, self._street(own), masses, *load_equity_table(), beliefs)
+            start = stop
+        _finish(masses, beliefs.joint)
         return beliefs
+
+    def policy_at(self, decision: Record, board: Array) -> Array:
+        """(holdings, styles, BETTING_KINDS) at one of `decisions`, with this board for its own."""
+        row = np.searchsorted(self._betting_events, [decision["event"]])
+        turns, columns = self._for_every_holding(row, board)
+        return self.population.kinds(turns)[0, columns]
+
+    def _street(self, rows: Array) -> _Street:
+        if not len(rows):
+            return _Street(np.zeros(0, int), np.zeros((0, 0, 0, 0)), np.zeros((0, 0, 0)))
+        decisions = self._betting[rows]
+        turns, columns = self._for_every_holding(rows, decisions["board"][0])
+        kinds = self.population.kinds(turns)
+        return _Street(columns, kinds, likelihoods(self.population, turns, kinds, decisions))
+
+    def _for_every_holding(self, rows: Array, board: Array) -> tuple[Turns, Array]:
+        """Those turns with the holdings that the policy can tell apart, and each one's column."""
+        levels = levels_on(mask_of(board.copy()), *load_equity_table())
+        if self.population.policy.sees_only_levels:
+            occurs = np.bincount(levels) > 0
+            holes, columns = None, (np.cumsum(occurs) - 1)[levels]
+            levels = np.flatnonzero(occurs).astype(np.uint8)
+        else:
+            is_possible = possible_holdings(np.isin(np.arange(NO_CARD), board)[None])[0]
+            holes, levels = _HOLES[None, is_possible], levels[is_possible]
+            columns = np.maximum(np.cumsum(is_possible) - 1, 0)
+        return self._play.turns(rows, holes, levels[None], self.population.styles, board), columns
 
 
 @kernel
 def _watch(
     events: Array,
-    decisions: Array,
-    viewer: int,
-    own_cards: int,
-    population: Array,
+    start: int,
+    street: _Street,
+    masses: Array,
     boards: Array,
     table: Array,
     out: Beliefs,
 ) -> None:
-    likelihoods = out.joint
-    players = len(likelihoods)
-    # `masses` is `likelihoods` summed over styles, and zero where seen cards rule a holding out.
-    masses = np.ones((players, _HOLDINGS)) * len(population)
-    _reveal(masses, viewer, own_cards)
-    factors = np.empty((players, _HOLDINGS), np.float32)
+    """Watch the events from `start` on, whose turns are all in `street`."""
+    likelihoods, factors = out.joint, np.empty(masses.shape, np.float32)
     _blocking_factors(masses, factors)
-    board, decided = 0, 0
+    board, turn = 0, 0
+    for event in events[:start]:
+        board |= mask_of(event.cards) if event.kind == DEAL_BOARD else 0
     levels = levels_on(board, boards, table)
 
-    for index, event in enumerate(events):
+    for index in range(start, len(events)):
+        event = events[index]
         if event.kind == DEAL_BOARD:
             board |= mask_of(event.cards)
             _reveal(masses, -1, board)
@@ -124,13 +172,13 @@ def _watch(
         elif event.kind != DEAL_HOLE:
             seat = event.seat
             own = likelihoods[seat], masses[seat], factors[seat]
-            _predict_and_update(decisions[decided], population, levels, own, index, out)
-        decided += event.kind <= SHOW_MUCK
+            _predict_and_update(street, turn, own, index, out)
+            turn += 1
 
         if event.kind != DEAL_HOLE:
             _blocking_factors(masses, factors)
         out.levels[index] = levels
-        for seat in range(players):
+        for seat in range(len(masses)):
             if index and event.kind == DEAL_HOLE:
                 out.styles[index, seat] = out.styles[index - 1, seat]
             else:
@@ -138,9 +186,15 @@ def _watch(
             for holding in range(_HOLDINGS):
                 out.ranges[index, seat, holding] = masses[seat, holding] * factors[seat, holding]
 
-    for seat in range(players):
+
+@kernel
+def _finish(masses: Array, likelihoods: Array) -> None:
+    """Turn the likelihoods into posteriors."""
+    factors = np.empty(masses.shape, np.float32)
+    _blocking_factors(masses, factors)
+    for seat in range(len(masses)):
         for holding in range(_HOLDINGS):
-            for style in range(len(population)):
+            for style in range(likelihoods.shape[2]):
                 likelihoods[seat, holding, style] *= factors[seat, holding]
 
 
@@ -202,61 +256,42 @@ def _weighted_sum(likelihoods: Array, factors: Array, total: Array) -> None:
                 total[style] += factor * by_style[style]
 
 
-@kernel
+@summing_kernel
 def _predict_and_update(
-    decision: Record,
-    population: Array,
-    levels: Array,
-    own: tuple[Array, Array, Array],
-    event: int,
-    out: Beliefs,
+    street: _Street, turn: int, own: tuple[Array, Array, Array], event: int, out: Beliefs
 ) -> None:
-    """The policy sees a holding only through its level, so it is asked once a level."""
     likelihoods, masses, factors = own
-    styles = len(population)
-    posterior, prior = np.zeros((_LEVELS, styles), np.float32), np.zeros(_LEVELS)
-    for holding in range(_HOLDINGS):
+    policy, evidence = street.kinds[turn], street.evidence[turn]
+    posterior, prior = np.zeros(evidence.shape, np.float32), np.zeros(len(evidence))
+    styles = evidence.shape[1]
+    for holding, column in enumerate(street.columns):
         if masses[holding] > 0:
-            factor, by_style, total = (
-                factors[holding],
-                likelihoods[holding],
-                posterior[levels[holding]],
-            )
-            prior[levels[holding]] += 1
+            factor, by_style, total = factors[holding], likelihoods[holding], posterior[column]
+            prior[column] += 1
             for style in range(styles):
                 total[style] += factor * by_style[style]
     prior /= prior.sum() * styles
 
-    kinds, from_prior = np.zeros(BETTING_KINDS), np.zeros(BETTING_KINDS)
-    menu, size_mix = np.empty(SIZES), np.empty(SIZES)
-    size_menu(decision, menu)
-    evidence = np.zeros((_LEVELS, styles), np.float32)
-    for level in np.nonzero(prior)[0]:
-        strength = strength_of(int(level), decision)
+    kinds, from_prior, chance = np.zeros(BETTING_KINDS), np.zeros(BETTING_KINDS), 0.0
+    for column in np.nonzero(prior)[0]:
         for style in range(styles):
-            probabilities = kind_probabilities(strength, decision, population[style])
+            chance += posterior[column, style] * evidence[column, style]
             for kind in range(BETTING_KINDS):
-                kinds[kind] += posterior[level, style] * probabilities[kind]
-                from_prior[kind] += prior[level] * probabilities[kind]
-            evidence[level, style] = probabilities[decision.kind]
-            if decision.kind == BET_RAISE:
-                size_probabilities(strength, decision, population[style], menu, size_mix)
-                # A real player may pick a size that is off the menu. That size is no evidence.
-                if size_mix[decision.size_bin] > 0:
-                    evidence[level, style] *= size_mix[decision.size_bin]
+                kinds[kind] += posterior[column, style] * policy[column, style, kind]
+                from_prior[kind] += prior[column] * policy[column, style, kind]
     out.kinds[event], out.kinds_from_prior[event] = kinds / kinds.sum(), from_prior
 
     # An action that no agent would take, such as a fold when checking is free, is no evidence.
-    if kinds[decision.kind] > 0:
-        _multiply_in(evidence / (posterior * evidence).sum(), levels, likelihoods, masses)
+    if chance > 0:
+        _multiply_in((evidence / chance).astype(np.float32), street.columns, likelihoods, masses)
 
 
 @summing_kernel
-def _multiply_in(evidence: Array, levels: Array, likelihoods: Array, masses: Array) -> None:
+def _multiply_in(evidence: Array, columns: Array, likelihoods: Array, masses: Array) -> None:
     for holding in range(_HOLDINGS):
         if masses[holding] > 0:
             mass = np.float32(0)
-            by_style, factors = likelihoods[holding], evidence[levels[holding]]
+            by_style, factors = likelihoods[holding], evidence[columns[holding]]
             for style in range(len(by_style)):
                 by_style[style] *= factors[style]
                 mass += by_style[style]

@@ -93,7 +93,7 @@ def _watcher(
     observer: Observer, rollouts: int, seed: int
 ) -> Callable[[int, int, int], tuple[Summaries, Array, Array]]:
     """From a hand, a viewer and the hand's number to its decisions' summaries, ranges and steps."""
-    traits = structured_to_unstructured(observer.population)
+    traits = structured_to_unstructured(observer.population.styles, float)
     traits = (traits - traits.mean(axis=0)) / np.maximum(traits.std(axis=0), 1e-9)
     stream = new_stream(seed, "equity against ranges")
 

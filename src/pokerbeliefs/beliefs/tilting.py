@@ -4,8 +4,6 @@ import numpy as np
 
 from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.core.arrays import Array, Record
-from pokerbeliefs.core.kernel import kernel
-from pokerbeliefs.poker.agents import kind_probabilities, strength_of
 from pokerbeliefs.poker.equity_table import HOLDINGS, TOP_LEVEL
 from pokerbeliefs.poker.events import BETTING_KINDS
 
@@ -24,7 +22,7 @@ def tilted_beliefs(
         joint = joint * np.exp(tilts[row] * (levels / TOP_LEVEL))[:, None]
         joint /= joint.sum()
         ranges[row] = joint.sum(axis=1)
-        _predict(decision, observer.population, joint, levels, kinds[row])
+        kinds[row] = np.tensordot(joint, observer.policy_at(decision, decision["board"]))
     return ranges, kinds
 
 
@@ -33,12 +31,13 @@ def predict_elsewhere(
 ) -> Array:
     """(rows, BETTING_KINDS) how each decision's player would act in another decision's situation.
 
-    The player's equity and style follow the posterior that the viewer has before its own decision.
+    The player keeps its board, and its holding and style follow the posterior that the viewer has
+    before its own decision.
     """
     kinds = np.zeros((len(decisions), BETTING_KINDS))
     for row, decision in enumerate(decisions):
-        joint, levels = _posterior_before(observer, decision, int(viewers[row]))
-        _predict(situations[row], observer.population, joint.astype(float), levels, kinds[row])
+        joint, _ = _posterior_before(observer, decision, int(viewers[row]))
+        kinds[row] = np.tensordot(joint, observer.policy_at(situations[row], decision["board"]))
     return kinds / kinds.sum(axis=1, keepdims=True)
 
 
@@ -47,19 +46,3 @@ def _posterior_before(observer: Observer, decision: Record, viewer: int) -> tupl
     hand = int(decision["hand"])
     beliefs = observer.watch(hand, viewer, int(decision["event"] - observer.hands.offsets[hand]))
     return beliefs.joint[decision["seat"]], beliefs.levels[-1]
-
-
-@kernel
-def _predict(
-    decision: Record, population: Array, joint: Array, levels: Array, kinds: Array
-) -> None:
-    by_level = np.zeros((TOP_LEVEL + 1, len(population)))
-    for holding in range(len(joint)):
-        for style in range(len(population)):
-            by_level[levels[holding], style] += joint[holding, style]
-    for level in np.nonzero(by_level.sum(axis=1))[0]:
-        strength = strength_of(int(level), decision)
-        for style in range(len(population)):
-            probabilities = kind_probabilities(strength, decision, population[style])
-            for kind in range(BETTING_KINDS):
-                kinds[kind] += by_level[level, style] * probabilities[kind]

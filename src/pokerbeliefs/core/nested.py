@@ -11,6 +11,15 @@ def merged(base: Any, over: Any) -> Any:
     return base | {key: merged(base.get(key), value) for key, value in over.items()}
 
 
+def updated(settings: Any, recorded: Any) -> Any:
+    """As `merged`, but passing over recorded settings that no longer exist."""
+    if not (isinstance(settings, dict) and isinstance(recorded, dict)):
+        return recorded
+    return settings | {
+        key: updated(settings[key], recorded[key]) for key in settings if key in recorded
+    }
+
+
 def differences(old: Any, new: Any, key: str = "") -> Iterator[tuple[str, Any, Any]]:
     """Each dotted key whose value differs, with both values. A missing value is "unset".
 

@@ -12,6 +12,7 @@ _PACKAGE = Path(__file__).parents[1]
 PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]
 """Inside the package when it comes from a wheel; otherwise the root of the checkout."""
 
+DEFAULTS = PROJECT / "config" / "config.yaml"
 STUDIES = _PACKAGE / "studies"
 SHIPPED_MODELS = {name: PROJECT / "resources" / name for name in ("reference", "asked")}
 REFERENCE_MODEL, ASKED_MODEL = SHIPPED_MODELS["reference"], SHIPPED_MODELS["asked"]

@@ -4,26 +4,52 @@ import numpy as np
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.kernel import kernel
-from pokerbeliefs.poker.agents import kind_probabilities, size_menu, size_probabilities, strength_of
+from pokerbeliefs.hands.turns import PublicPlay, likelihoods
+from pokerbeliefs.poker.agents import Population
 from pokerbeliefs.poker.cards import mask_of
 from pokerbeliefs.poker.equity_table import find_board, find_holding, load_equity_table
-from pokerbeliefs.poker.events import BET_RAISE, BETTING_KINDS, MAX_SEATS
-from pokerbeliefs.poker.situation import SIZES
+from pokerbeliefs.poker.events import BETTING_KINDS, MAX_SEATS
+from pokerbeliefs.poker.policies.interface import Turns
+
+_CHUNK = 2**18
+"""Decisions times styles."""
 
 
-def predict_from_cards(decisions: Array, population: Array, levels: Array | None = None) -> Array:
+def predict_from_cards(
+    decisions: Array, population: Population, supposed: Array | None = None
+) -> Array:
     """Probabilities (decisions, BETTING_KINDS), for all betting decisions of simulated hands.
 
     The policy is averaged over the posterior of the player's style, which only that player's own
-    earlier actions and sizes inform. With `levels`, each decision is predicted as if the player's
-    equity were at that level there, and had been the real one before.
+    earlier actions and sizes inform. With `supposed`, each decision is predicted as if it had that
+    record's hole cards and board, and had had the real ones before.
     """
-    real = equity_levels(decisions)
-    return _predict(decisions, population, real, real if levels is None else levels)
+    play, predictions = PublicPlay(decisions), np.empty((len(decisions), BETTING_KINDS))
+    is_first = np.diff(decisions["hand"], prepend=-1) != 0
+    posteriors, step = np.empty((MAX_SEATS, len(population))), _CHUNK // len(population)
+
+    def turns_with(cards: Array, rows: Array) -> Turns:
+        return own_turns(play, rows, cards[rows], population)
+
+    for start in range(0, len(decisions), step):
+        rows = np.arange(start, min(start + step, len(decisions)))
+        kinds = population.kinds(turns := turns_with(decisions, rows))
+        evidence = likelihoods(population, turns, kinds, decisions[rows])[:, 0]
+        if supposed is not None:
+            kinds = population.kinds(turns_with(supposed, rows))
+        styles = _style_posteriors(evidence, decisions["seat"][rows], is_first[rows], posteriors)
+        predictions[rows] = (styles[:, None] @ kinds[:, 0])[:, 0]
+    return predictions
+
+
+def own_turns(play: PublicPlay, rows: Array, cards: Array, population: Population) -> Turns:
+    """Those turns, each with the one holding and the board of its record in `cards`."""
+    holes = None if population.policy.sees_only_levels else cards["hole"][:, None].copy()
+    return play.turns(rows, holes, equity_levels(cards)[:, None], population.styles, cards["board"])
 
 
 def equity_levels(decisions: Array) -> Array:
-    """(decisions,) all that the policy sees of the player's cards."""
+    """(decisions,) the player's equity against one random hand, from 0 to 255."""
     return _levels(decisions, *load_equity_table())
 
 
@@ -37,26 +63,16 @@ def _levels(decisions: Array, boards: Array, table: Array) -> Array:
 
 
 @kernel
-def _predict(decisions: Array, population: Array, levels: Array, supposed_levels: Array) -> Array:
-    predictions = np.zeros((len(decisions), BETTING_KINDS))
-    posteriors = np.empty((MAX_SEATS, len(population)))
-    menu, sizes = np.empty(SIZES), np.empty(SIZES)
-    for index, decision in enumerate(decisions):
-        if index == 0 or decision.hand != decisions[index - 1].hand:
-            posteriors[:] = 1 / len(population)
-        posterior = posteriors[decision.seat]
-        strength = strength_of(levels[index], decision)
-        supposed_strength = strength_of(supposed_levels[index], decision)
-        size_menu(decision, menu)
-        for style in range(len(population)):
-            kinds = supposed = kind_probabilities(strength, decision, population[style])
-            if supposed_strength != strength:
-                supposed = kind_probabilities(supposed_strength, decision, population[style])
-            for kind in range(BETTING_KINDS):
-                predictions[index, kind] += posterior[style] * supposed[kind]
-            posterior[style] *= kinds[decision.kind]
-            if decision.kind == BET_RAISE:
-                size_probabilities(strength, decision, population[style], menu, sizes)
-                posterior[style] *= sizes[decision.size_bin]
-        posterior /= posterior.sum()
-    return predictions
+def _style_posteriors(evidence: Array, seats: Array, is_first: Array, by_seat: Array) -> Array:
+    """(decisions, styles) before each. `by_seat` carries a hand over from one call to the next."""
+    posteriors = np.empty(evidence.shape)
+    for row, seat in enumerate(seats):
+        if is_first[row]:
+            by_seat[:] = 1 / evidence.shape[1]
+        total = 0.0
+        for style in range(evidence.shape[1]):
+            posteriors[row, style] = by_seat[seat, style]
+            total += by_seat[seat, style] * evidence[row, style]
+        for style in range(evidence.shape[1] if total else 0):
+            by_seat[seat, style] *= evidence[row, style] / total
+    return posteriors

@@ -7,6 +7,7 @@ import numpy as np
 from pokerbeliefs.core.arrays import Array, offsets_of, spans
 
 NO_STYLE = -1
+MAX_ACTIONS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Hands:
     sources: Array
     """(hands,) the file and key that a real hand came from, else None."""
     extras: Array
-    """(hands,) a real hand's other PHH fields as TOML text, else None."""
+    """(hands,) other PHH fields as TOML text, or None. A simulated hand's say who played."""
 
     def __len__(self) -> int:
         return len(self.setups)

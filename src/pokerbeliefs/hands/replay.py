@@ -11,10 +11,9 @@ from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.poker.cards import BOARD_SIZE, DECK_SIZE, HOLE_SIZE, UNKNOWN
 from pokerbeliefs.poker.events import BET_RAISE, MAX_SEATS, SHOW_MUCK
 from pokerbeliefs.poker.payout import pay_out
+from pokerbeliefs.poker.policies.interface import NO_SIZE
 from pokerbeliefs.poker.situation import SITUATION_FIELDS, observe, size_bin
 from pokerbeliefs.poker.table import FAULTS, FINISHED, LEGAL, apply, new_table, start_hand
-
-NO_SIZE = -1
 
 DECISION = np.dtype(
     [

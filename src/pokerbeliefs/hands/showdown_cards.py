@@ -33,13 +33,13 @@ class DealtCards:
     def __init__(self, chunks: Iterable[Hands]) -> None:
         tallies: dict[str, Counter[str]] = defaultdict(Counter)
         for hands in chunks:
-            for source, shown in zip(_sources(hands), _seats_shown(hands), strict=True):
+            for source, shown in zip(sources_of(hands), _seats_shown(hands), strict=True):
                 tallies[source][shown] += 1
         self._usual = {source: _usual(tally) for source, tally in tallies.items()}
 
     def are_suspect(self, hands: Hands) -> Array:
         """(hands,) which have cards in the deal that their source does not always give."""
-        usual = np.array([self._usual[source] for source in _sources(hands)], object)
+        usual = np.array([self._usual[source] for source in sources_of(hands)], object)
         return (_seats_shown(hands) != usual) & (_known_seats(hands) > 0)
 
     def without_suspect(self, hands: Hands) -> Hands:
@@ -72,7 +72,8 @@ def _usual(tally: Counter[str]) -> str | None:
     return _ONE if tally[_ONE] == tally.total() else None
 
 
-def _sources(hands: Hands) -> list[str]:
+def sources_of(hands: Hands) -> list[str]:
+    """Each hand's file of many hands, or its folder of files that hold one each."""
     names = (source or "" for source in hands.sources)
     return [
         many[1] if (many := _FILE_AND_KEY.fullmatch(name)) else name.rpartition(os.sep)[0]

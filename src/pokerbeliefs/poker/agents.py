@@ -1,118 +1,132 @@
-"""The agents: a finite population of styles, and the policy that they all follow.
+"""The agents at a table: the policy that they follow, and the styles that they draw from.
 
-The policy is a smooth function of own equity, the public situation and the style. It comes in
-two factors, the kind of action and the size of a raise. The simulator samples from them, and
-anything that scores an action against the agents calls the same two functions.
+The simulator, the observer, the card gap's floor and the edits all ask a `Population`.
 """
 
-import math
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from pokerbeliefs.core.arrays import Array, Record
+from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.kernel import kernel
-from pokerbeliefs.core.random import seed_sequence
-from pokerbeliefs.poker.equity_table import TOP_LEVEL
-from pokerbeliefs.poker.settings import AgentSettings, TraitRanges
-from pokerbeliefs.poker.situation import ALL_IN, SIZES, pot_fraction, size_total
-from pokerbeliefs.poker.table import PREFLOP
-
-STYLE = np.dtype([(trait, "f8") for trait in TraitRanges.model_fields])
-
-# Equity against n hands is taken as equity against one to the power n ** this.
-_CROWD_EXPONENT = 0.75
-# Equities lie closer together before the flop, so differences there count for more.
-_PREFLOP_STRETCH = 2.0
-# Every legal action keeps some probability, so no hand is impossible under the policy.
-_TREMBLE = 0.002
-
-# The bars that strength must clear, in its own units: before the flop, then after it.
-_CALL_BAR = (0.0, 0.45)
-_RAISE_BAR = (0.5, 1.0)
-_CALL_BAR_PER_RAISE = (0.3, 0.2)
-_RAISE_BAR_PER_RAISE = (1.6, 1.6)
-_CALL_BAR_PER_PRICE = 3.0
-_USUAL_PRICE = 0.3
-_BAR_PER_DOUBLED_POT = 0.08
-_BAR_PER_OPPONENT_BEHIND = 0.06
-
-_LOG_SIZE_PER_STRENGTH = 0.15
-_LOG_SIZE_SPREAD = 0.35
+from pokerbeliefs.core.user_code import run_and_take
+from pokerbeliefs.poker.events import BET_RAISE, BETTING_KINDS, FOLD
+from pokerbeliefs.poker.policies.fitted import read_policy
+from pokerbeliefs.poker.policies.interface import Policy, Turns
+from pokerbeliefs.poker.policies.myopic import Myopic
+from pokerbeliefs.poker.policies.names import PolicyName
+from pokerbeliefs.poker.settings import MOST_STYLES, AgentSettings
+from pokerbeliefs.poker.situation import SIZES, is_on_menu
 
 
-def draw_styles(settings: AgentSettings) -> Array:
-    """The population (styles,) of `STYLE` records, each trait uniform over its range."""
-    generator = np.random.default_rng(seed_sequence(settings.seed, "styles"))
-    styles = np.zeros(settings.styles, STYLE)
-    for trait, (low, high) in settings.traits:
-        styles[trait] = generator.uniform(low, high, settings.styles)
-    return styles
+@dataclass(frozen=True, eq=False)
+class Population:
+    """Index it as its `styles`, by a trait's name or a style's number."""
+
+    policy: Policy
+    styles: Array
+
+    def __len__(self) -> int:
+        return len(self.styles)
+
+    def __getitem__(self, which: Any) -> Any:
+        return self.styles[which]
+
+    def __setitem__(self, which: Any, values: Any) -> None:
+        self.styles[which] = values
+
+    def kinds(self, turns: Turns) -> Array:
+        """Probabilities (turns, holdings, styles, 3)."""
+        allowed = kind_menus(turns.situations)
+        return _probabilities(self.policy.kinds(turns), allowed, turns, "kinds")
+
+    def sizes(self, turns: Turns) -> Array:
+        """Probabilities (turns, holdings, styles, 7), given a bet or raise."""
+        return _probabilities(
+            self.policy.sizes(turns), size_menus(turns.situations), turns, "sizes"
+        )
 
 
-@kernel
-def strength_of(level: int, situation: Record) -> float:
-    """The log-odds by which own equity exceeds an even share. `level` is from the equity table."""
-    against_one = (level + 0.5) / (TOP_LEVEL + 1)
-    equity = against_one ** (float(situation.opponents) ** _CROWD_EXPONENT)
-    edge = math.log(situation.opponents * equity / (1 - equity))
-    return edge * _PREFLOP_STRETCH if situation.street == PREFLOP else edge
+def draw_styles(settings: AgentSettings) -> Population:
+    policy = find_policy(settings.policy)
+    styles = np.array(policy.styles(settings))
+    if not styles.dtype.names or styles.ndim != 1 or not 0 < len(styles) <= MOST_STYLES:
+        raise InputError(f"a policy's `styles` must be 1 to {MOST_STYLES:,} records of numbers")
+    return Population(policy, styles)
 
 
-@kernel
-def kind_probabilities(
-    strength: float, situation: Record, style: Record
-) -> tuple[float, float, float]:
-    """The chances of fold, check or call, and bet or raise. Nobody folds when checking is free."""
-    stage = int(situation.street != PREFLOP)
-    caution = (
-        _BAR_PER_DOUBLED_POT * math.log2(situation.pot / situation.min_bet)
-        + _BAR_PER_OPPONENT_BEHIND * situation.behind
-    )
-    raises = folds = 0.0
-    if situation.may_raise:
-        bar = _RAISE_BAR[stage] + _RAISE_BAR_PER_RAISE[stage] * situation.raises + caution
-        bar -= style.raise_propensity + style.continuation * situation.is_aggressor
-        for_value = _logistic(style.tightness * (strength - bar))
-        as_bluff = style.bluff_frequency / (situation.opponents * (1 + situation.raises) ** 2)
-        raises = _tremble(for_value + (1 - for_value) * as_bluff)
-    if situation.to_call > 0:
-        price = situation.to_call / (situation.pot + situation.to_call)
-        bar = _CALL_BAR[stage] + _CALL_BAR_PER_RAISE[stage] * situation.raises + caution
-        bar += _CALL_BAR_PER_PRICE * (price - _USUAL_PRICE) - style.call_willingness
-        folds = (1 - raises) * _tremble(_logistic(style.tightness * (bar - strength)))
-    return folds, 1 - folds - raises, raises
+def find_policy(name: PolicyName) -> Policy:
+    name.require_usable()
+    return _loaded(name)
+
+
+@cache
+def _loaded(name: PolicyName) -> Policy:
+    if name.file is None:
+        return Myopic()
+    if not name.class_name:
+        return read_policy(name.file)
+    found = run_and_take(name.file, name.class_name)
+    if not (isinstance(found, type) and issubclass(found, Policy)):
+        raise InputError(f"{name.source} does not name a subclass of Policy")
+    return found()
 
 
 @kernel
-def size_menu(situation: Record, menu: Array) -> None:
-    """Write the log of each size's pot fraction (SIZES,), or NaN if it cannot be played here."""
-    for size in range(SIZES):
-        total = size_total(situation, size)
-        playable = size == ALL_IN or situation.min_raise_to <= total < situation.all_in_total
-        menu[size] = math.log(pot_fraction(situation, total)) if playable else math.nan
+def kind_menus(situations: Array) -> Array:
+    """(turns, 3): which kinds a policy may choose. Nobody folds when checking is free."""
+    menus = np.ones((len(situations), BETTING_KINDS), np.bool_)
+    for turn, situation in enumerate(situations):
+        menus[turn, FOLD], menus[turn, BET_RAISE] = situation.to_call > 0, situation.may_raise
+    return menus
 
 
 @kernel
-def size_probabilities(
-    strength: float, situation: Record, style: Record, menu: Array, out: Array
-) -> None:
-    """Write the chance of each size (SIZES,), given a bet or raise. Stronger hands bet more."""
-    scale = style.raise_scale if situation.highest_bet > 0 else style.bet_scale
-    preferred = math.log(scale) + _LOG_SIZE_PER_STRENGTH * max(strength, 0.0)
-    total = 0.0
-    for size in range(SIZES):
-        miss = (menu[size] - preferred) / _LOG_SIZE_SPREAD
-        out[size] = 0.0 if math.isnan(miss) else math.exp(-0.5 * miss * miss) + _TREMBLE
-        total += out[size]
-    for size in range(SIZES):
-        out[size] /= total
+def size_menus(situations: Array) -> Array:
+    """(turns, 7): which sizes a policy may choose."""
+    menus = np.empty((len(situations), SIZES), np.bool_)
+    for turn, situation in enumerate(situations):
+        for size in range(SIZES):
+            menus[turn, size] = is_on_menu(situation, size)
+    return menus
+
+
+def _probabilities(weights: Array, allowed: Array, turns: Turns, method: str) -> Array:
+    weights = np.asarray(weights, float)
+    shape = (*turns.levels.shape, turns.styles.shape[1], allowed.shape[1])
+    sides = zip(weights.shape, shape, strict=False)
+    if weights.shape[3:] != shape[3:] or any(given not in (1, full) for given, full in sides):
+        raise InputError(
+            f"the policy's `{method}` gave the shape {weights.shape} for {shape}, which is"
+            " (turns, holdings, styles, choices)"
+        )
+    probabilities = np.empty(shape)
+    if not _normalise(np.broadcast_to(weights, shape), allowed, probabilities):
+        raise InputError(
+            f"the policy's `{method}` must give finite weights of 0 or more, and more than 0 to"
+            " some legal choice"
+        )
+    return probabilities
 
 
 @kernel
-def _logistic(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))
-
-
-@kernel
-def _tremble(probability: float) -> float:
-    return _TREMBLE + (1 - 2 * _TREMBLE) * probability
+def _normalise(weights: Array, allowed: Array, probabilities: Array) -> bool:
+    turns, holdings, styles, choices = weights.shape
+    are_sound = True
+    for turn in range(turns):
+        for holding in range(holdings):
+            for style in range(styles):
+                total = 0.0
+                for choice in range(choices):
+                    weight = weights[turn, holding, style, choice] if allowed[turn, choice] else 0.0
+                    probabilities[turn, holding, style, choice] = weight
+                    total += weight
+                    are_sound &= weight >= 0
+                are_sound &= 0 < total < np.inf
+                scale = 1 / total
+                for choice in range(choices):
+                    probabilities[turn, holding, style, choice] *= scale
+    return are_sound

@@ -105,6 +105,11 @@ def evaluate_all(cards: Array) -> Array:
     return values
 
 
+@inlined_kernel
+def category_of_mask(mask: int) -> int:
+    return evaluate(mask) >> (2 * _RANK_BITS)
+
+
 def category_of(values: Array) -> Array:
     """Indices into `CATEGORIES`."""
     return values >> (2 * _RANK_BITS)

@@ -1,10 +1,17 @@
 """Settings of the table and its agents."""
 
-from typing import Annotated, Self, TypeVar
+from functools import cache
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, model_validator
 
+from pokerbeliefs.core.nested import updated
+from pokerbeliefs.core.overlays import read_overlay
+from pokerbeliefs.core.project import DEFAULTS
 from pokerbeliefs.core.settings import Count, Positive, Section, Seed, Share
+from pokerbeliefs.poker.policies.names import PolicyName
+
+MOST_STYLES = 1000
 
 _Number = TypeVar("_Number", bound=float)
 
@@ -31,7 +38,8 @@ class TraitRanges(Section):
 
 
 class AgentSettings(Section):
-    styles: Annotated[Count, Field(le=1000)]
+    policy: Annotated[PolicyName, PlainValidator(PolicyName.typed), PlainSerializer(str, str)]
+    styles: Annotated[Count, Field(le=MOST_STYLES)]
     seed: Seed
     traits: TraitRanges
 
@@ -49,3 +57,24 @@ class GameSettings(Section):
         if not self.small_blind < self.big_blind < self.stack:
             raise ValueError("needs small_blind < big_blind < stack")
         return self
+
+
+def recorded_agents(recorded: dict[str, Any], own: AgentSettings | None = None) -> AgentSettings:
+    """Those that a model or a hand has on record. Settings that it lacks take their defaults.
+
+    If the user's `own` agents have the same policy, their name for it is taken, which may be run.
+    """
+    settings = updated(_default_game()["agents"], recorded)
+    policy = PolicyName.recorded(str(settings["policy"]))
+    settings["policy"] = own.policy if own and own.policy == policy else policy
+    return AgentSettings.model_validate(settings)
+
+
+def recorded_game(recorded: dict[str, Any], own: AgentSettings | None = None) -> GameSettings:
+    agents = recorded_agents(recorded.get("agents", {}), own)
+    return GameSettings.model_validate(updated(_default_game(), recorded) | {"agents": agents})
+
+
+@cache
+def _default_game() -> dict[str, Any]:
+    return read_overlay(DEFAULTS)["game"]

@@ -70,6 +70,13 @@ def size_total(situation: Record, size: int) -> int:
 
 
 @kernel
+def is_on_menu(situation: Record, size: int) -> bool:
+    """Whether a player who may raise can do so by exactly this size."""
+    total = size_total(situation, size)
+    return size == ALL_IN or situation.min_raise_to <= total < situation.all_in_total
+
+
+@kernel
 def size_bin(situation: Record, total: int) -> int:
     """`ALL_IN`, or else the size on the menu that is nearest on a log scale."""
     if total == situation.all_in_total:

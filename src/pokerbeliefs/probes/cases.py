@@ -14,7 +14,7 @@ from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.probabilities import log_probabilities
 from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.core.trees import TreeRegressor
-from pokerbeliefs.hands.card_oracle import equity_levels, predict_from_cards
+from pokerbeliefs.hands.card_oracle import predict_from_cards
 from pokerbeliefs.hands.public_features import present_state
 from pokerbeliefs.model.encoding import hole_positions
 from pokerbeliefs.model.sequences import Sequences
@@ -53,7 +53,7 @@ class Cases:
     counterfactual: Callable[[Array, float], Counterfactual]
     """For some cases, and the largest tilt of a range."""
     interchanged: Callable[[Array, Array], Array]
-    """For some cases and a source case for each: `ideal`, with the source's equity or range."""
+    """For some cases and a source case for each: `ideal`, with the source's cards or range."""
 
     @cached_property
     def public_part(self) -> Array:
@@ -95,10 +95,11 @@ def card_cases(every: Rows, baseline_logs: Array, target: Target, settings: Case
 
     def ideal(dealt: Array, which: Array, sources: Array | None = None) -> Array:
         needed = np.isin(dealt["hand"], dealt["hand"][which])
-        places, levels = np.cumsum(needed)[which] - 1, equity_levels(dealt[needed])
+        places, supposed = np.cumsum(needed)[which] - 1, None
         if sources is not None:
-            levels[places] = equity_levels(dealt[sources])
-        return predict_from_cards(dealt[needed], population, levels)[places]
+            supposed = dealt[needed]
+            supposed[places] = dealt[sources]
+        return predict_from_cards(dealt[needed], population, supposed)[places]
 
     def counterfactual(which: Array, _tilt: float) -> Counterfactual:
         history = every.history.copy()

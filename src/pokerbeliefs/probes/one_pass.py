@@ -34,7 +34,7 @@ def learn_in_one_pass(
 
     The weights are cached, so `cache_key` must stand for the network and for `examples`.
     """
-    key = digest(str([game, hands, seed, settings, cache_key]))
+    key = digest(str([game.model_dump_json(), hands, seed, settings, cache_key]))
     if (cached := cache_folder() / "baselines" / f"{key}.safetensors").exists():
         network.load_state_dict(read_tensors(cached)[0])
         return

@@ -19,7 +19,7 @@ from pokerbeliefs.hands.public_features import public_history
 from pokerbeliefs.hands.replay import is_betting, replay
 from pokerbeliefs.model.encoding import Encoding, action_tokens, encode, fits_context, in_view
 from pokerbeliefs.model.sequences import ReadPoints, Sequences
-from pokerbeliefs.poker.agents import draw_styles
+from pokerbeliefs.poker.agents import Population, draw_styles
 from pokerbeliefs.poker.events import MAX_SEATS
 from pokerbeliefs.poker.settings import AgentSettings
 from pokerbeliefs.probes.settings import LabelSettings
@@ -155,7 +155,7 @@ class Rows:
         firsts = np.searchsorted(self.history["hand"], self.decisions["hand"])
         return [self.history[first:row] for first, row in zip(firsts, self.index, strict=True)]
 
-    def population(self) -> Array:
+    def population(self) -> Population:
         if self.agents is None:
             raise InputError("the posterior needs the agents that played: pass `agents`")
         return draw_styles(self.agents)

@@ -1,7 +1,5 @@
 """What probes read and edits change. A target gives each row a class, a number or a vector."""
 
-import runpy
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -11,7 +9,7 @@ import numpy as np
 from pokerbeliefs.beliefs.belief import Belief, prior_belief
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.core.fingerprint import import_path
+from pokerbeliefs.core.user_code import run_and_take
 from pokerbeliefs.hands.hands import NO_STYLE
 from pokerbeliefs.hands.replay import cards_are_known, is_betting, replay
 from pokerbeliefs.model.vocabulary import ACTION_NAMES
@@ -81,7 +79,7 @@ class Target:
 
         def prior(part: Rows) -> Belief:
             seen = part.decisions, part.viewers, holes[part.decisions["hand"], part.viewers]
-            return prior_belief(*seen, settings.rollouts, settings.seed)
+            return prior_belief(*seen, rows.population(), settings.rollouts, settings.seed)
 
         return self._in_parts(rows, settings, prior)
 
@@ -147,9 +145,7 @@ TARGETS: dict[str, Target] = {
 def find_target(entry: str) -> Target:
     """A built-in target by name, or the user's own from `FILE.py:NAME`."""
     file, name = split_target(entry)
-    if file is not None:
-        sys.path[:] = dict.fromkeys(import_path(file))
-    target = (TARGETS if file is None else runpy.run_path(str(file))).get(name)
+    target = TARGETS.get(name) if file is None else run_and_take(file, name)
     if not isinstance(target, Target):
         raise InputError(f"{entry} does not name a Target")
     return target

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import rtoml
 
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.hands.hands import MAX_ACTIONS
 from pokerbeliefs.hands.phh.notation import parse_action
 from pokerbeliefs.poker.events import MAX_SEATS
 
 NO_LIMIT_HOLDEM = "NT"
-MAX_ACTIONS = 1000
 SEAT_FIELDS = ("antes", "blinds_or_straddles", "starting_stacks", "finishing_stacks")
 
 _REQUIRED = {"variant", "antes", "blinds_or_straddles", "min_bet", "starting_stacks", "actions"}

@@ -55,3 +55,10 @@ def phh_fields(hands: Hands) -> Iterator[dict[str, Any]]:
 def other_fields(hands: Hands, hand: int) -> dict[str, Any]:
     """Those that the rules do not need, such as the players' names."""
     return rtoml.loads(hands.extras[hand] or "")
+
+
+def player_names(hands: Hands, hand: int) -> list[str]:
+    """One for each seat. They are empty unless the hand lists them all."""
+    names, players = other_fields(hands, hand).get("players"), int(hands.players[hand])
+    has_names = isinstance(names, list) and len(names) == players
+    return [str(name) for name in names or ()] if has_names else [""] * players

@@ -12,7 +12,7 @@ from pokerbeliefs.beliefs.ranges import grid_cells
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.hands.hands import NO_STYLE, Hands
-from pokerbeliefs.hands.phh.writer import other_fields
+from pokerbeliefs.hands.phh.writer import player_names
 from pokerbeliefs.hands.replay import cards_are_known, replay
 from pokerbeliefs.hands.table_states import card_names, table_states
 from pokerbeliefs.interpret.lens import look_through
@@ -86,12 +86,10 @@ def explain(
                     decoded = probes.read(name, layers[:, [row]])[0]
                     steps[at][name] = _range_reading(beliefs, at, actor, decoded)
 
-    holes, fields = replay(hand).outcomes["holes"][0, :players], other_fields(hand, 0)
-    names = fields.get("players")
-    has_names = isinstance(names, list) and len(names) == players
+    holes = replay(hand).outcomes["holes"][0, :players]
     return {
         "seat": seat,
-        "names": [str(name) for name in names] if has_names else [""] * players,  # type: ignore[union-attr]
+        "names": player_names(hand, 0),
         "holes": [card_names(hole) for hole in holes],
         "cells": [int(grid_cells(hole)) if (hole < DECK_SIZE).all() else None for hole in holes],
         "simulated": bool(hand.styles[0, 0] != NO_STYLE),

@@ -1,0 +1,1 @@
+"""How players choose: the interface, the default agents, and policies fitted to real hands."""
