@@ -13,7 +13,7 @@ from benchmarks.timing import rates, require, timed
 from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.beliefs.summaries import summarise
 from pokerbeliefs.config import load_settings
-from pokerbeliefs.hands.phh.files import find_phh_files
+from pokerbeliefs.hands.files.finding import find_files
 from pokerbeliefs.hands.phh.notation import parse_action
 from pokerbeliefs.hands.phh.writer import write_phh
 from pokerbeliefs.hands.phh_reader import Tally, read_phh_in_chunks
@@ -63,7 +63,7 @@ def import_to_parquet(path, out):
 def pokerkit_stacks(path):
     """The finishing stacks of whole files, until enough hands are done."""
     stacks = []
-    for file in find_phh_files([path]):
+    for file in find_files([path]):
         with file.open("rb") as stream, warnings.catch_warnings(action="ignore"):
             stacks += [list(history)[-1].stacks for history in HandHistory.load_all(stream)]
         if len(stacks) >= PEER_HANDS:

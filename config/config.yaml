@@ -258,11 +258,12 @@ real_play:
   fitting:
     seed: 0
     width: 64 # Of both hidden layers.
-    steps: 3000
+    teachers: 6 # Networks that learn the real decisions. The policy learns their mean.
+    steps: 2500 # For each of those. The policy takes three times as many.
     batch_size: 512
     learning_rate: 0.01
-    weight_decays: [0.1, 0.3] # The best on validation sittings is kept.
-    most_styles: 12 # They are kept only if they predict validation sittings better.
+    weight_decays: [0.1, 0.2, 0.4] # The best on validation sittings is kept.
+    most_styles: 12 # There is one, unless players keep their leanings at validation sittings.
 
 pages: # Pages that step through one hand. They need studies.beliefs.
   examples: 3 # Test hands that the report links to.

@@ -1,6 +1,6 @@
 # Every rule and figure of a single run, at sizes too small to mean anything.
 
-studies: { toy: true }
+studies: { toy: true } # `real_play` needs more real hands than ship.
 hands: { shard_size: 2000, model: 3000, fit: 1500, validation: 500, test: 500, maps: 3000 }
 real_hands: { examples: "{project}/resources/example_hands.phhs" }
 model: { layers: 2, width: 32, heads: 2, mlp_width: 64 }

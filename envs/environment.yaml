@@ -16,6 +16,7 @@ dependencies:
       - openTSNE>=1.0
       - pandas>=2.2
       - platformdirs>=4
+      - pokerkit>=0.7.7,<0.8
       - pyarrow>=18
       - pydantic>=2.8,<3
       - pyyaml>=6

@@ -43,16 +43,18 @@ def test_simulate_export_and_import_agree(command, tmp_path):
 @pytest.mark.parametrize(
     ("paths", "message"),
     [
-        ([RULE_CASES, "broken.phh"], "broken.phh cannot be read.*line 2"),
+        (["broken.phh"], "1 files not read to their end.*broken.phh: it is not TOML.*line 2"),
         ([RULE_CASES / "out_of_turn.phh"], "0 hands read, 0 skipped, 1 rejected"),
         (["missing"], "missing does not exist"),
     ],
 )
-def test_a_failed_import_says_why_and_leaves_the_old_output(command, tmp_path, paths, message):
+def test_a_failed_import_says_why_and_leaves_the_old_output(
+    command, tmp_path, caplog, paths, message
+):
     (tmp_path / "broken.phh").write_text("variant = 'NT'\nantes = [0, 0 x")
     (tmp_path / "out.parquet").write_text("earlier work")
     status, _ = command("import", *paths, "--out", "out.parquet", "--force")
-    assert pytest.RaisesExc(match=f"(?s){message}").matches(Exception(status)), status
+    assert re.search(message, status + caplog.text, re.DOTALL)
     assert (tmp_path / "out.parquet").read_text() == "earlier work"
     assert len(list(tmp_path.iterdir())) == 2
 

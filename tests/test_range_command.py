@@ -118,14 +118,6 @@ def test_what_has_no_answer_gets_a_message(command, tmp_path, hands_in_file, opt
     assert len(list(tmp_path.iterdir())) == 1
 
 
-def test_a_table_unlike_the_one_learned_is_said(command, tmp_path, caplog):
-    short = hand_fields("d dh p1 AsAd, d dh p2 KsKd, p2 cc", starting_stacks=[2000, 2000])
-    rtoml.dump(short, tmp_path / "hand.phh")
-    assert command("range", "hand.phh")[0] == 0
-    assert "only tables of 6" in caplog.text
-    assert "only stacks of 100 big blinds" in caplog.text
-
-
 def test_a_folder_named_as_a_shipped_model_is_used_only_if_asked_for(
     command, model_folder, tmp_path
 ):

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Annotated
@@ -12,15 +13,19 @@ import typer
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.garbage_collection import collect_rarely
 from pokerbeliefs.core.project import (
-    ASKED_MODEL,
     PROJECT,
-    REFERENCE_MODEL,
     SHIPPED_MODELS,
     find_model,
     model_name,
 )
 
 MODEL_HELP = f"A model folder, or one that ships: {', '.join(SHIPPED_MODELS)}."
+Model = Annotated[
+    Path | None, typer.Option(help=MODEL_HELP, show_default="one that learned from such players")
+]
+Overlay = Annotated[
+    Path | None, typer.Option(help="An overlay with `game`, such as a policy of your own.")
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace --out if it exists.")]
 HandNumber = Annotated[int | None, typer.Option(min=1, help="Which hand of a file that has many.")]
 
@@ -75,17 +80,26 @@ def simulate(
 
 @app.command("import")
 def import_phh(
-    paths: Annotated[list[Path], typer.Argument(help="PHH files, or folders of them.")],
+    paths: Annotated[list[Path], typer.Argument(help="Files of hands, or folders of them.")],
     out: Annotated[Path, typer.Option(help="A .parquet file.")],
+    stakes: Annotated[
+        tuple[int, int, int] | None,
+        typer.Option(help="For ACPC logs.", metavar="SMALL_BLIND BIG_BLIND STACK"),
+    ] = None,
     force: Force = False,
 ) -> None:
-    """Read no-limit hold'em hands from PHH, checking each against the rules."""
+    """Read hands from PHH, card rooms' text or ACPC logs, checking each against the rules."""
+    if stakes and not 0 < stakes[0] <= stakes[1] < stakes[2]:
+        raise typer.BadParameter(
+            "needs 0 < small blind <= big blind < stack", param_hint="--stakes"
+        )
     _check_out(out, force, ".parquet")
+    from pokerbeliefs.hands.files.stakes import Stakes
     from pokerbeliefs.hands.phh_reader import Tally, read_phh_in_chunks
     from pokerbeliefs.hands.storage import write_hands
 
     tally = Tally()
-    write_hands(read_phh_in_chunks(paths, tally), out)
+    write_hands(read_phh_in_chunks(paths, tally, stakes and Stakes(*stakes)), out)
     typer.echo(tally)
 
 
@@ -105,55 +119,57 @@ def export(
 
 @app.command()
 def predict(
-    hand: Annotated[Path, typer.Argument(help="A PHH hand: unfinished, or with a <GAP>.")],
-    model: Annotated[
-        Path | None, typer.Option(help=MODEL_HELP, show_default="the first that learned to answer")
-    ] = None,
+    hand: Annotated[Path, typer.Argument(help="A hand: unfinished, or with a <GAP>.")],
+    model: Model = None,
     seat: Annotated[int | None, typer.Option(min=1, help="Hide all cards but this seat's.")] = None,
     number: HandNumber = None,
 ) -> None:
     """Print the probabilities of the next action, fill a gap, or name hidden cards."""
+    from pokerbeliefs.hands.numbered import find_hand
     from pokerbeliefs.hands.phh.question import read_question
 
-    question = read_question(hand, number)
+    question = read_question(find_hand(hand, number))
+    from pokerbeliefs.choosing import Chooser
     from pokerbeliefs.model.encoding import OPEN_VIEW
-    from pokerbeliefs.model.prediction import answer, shipped_model_for
+    from pokerbeliefs.model.prediction import answer, can_answer
 
-    viewer = seat - 1 if seat else OPEN_VIEW
-    folder = find_model(model) if model else shipped_model_for(question, viewer)
-    typer.echo("\n".join(answer(folder, question, viewer)))
-    if model is None and folder != REFERENCE_MODEL:
-        typer.echo(f"Answered by {model_name(folder)}.", err=True)
+    viewer, chooser = seat - 1 if seat else OPEN_VIEW, Chooser(model)
+    players = chooser.players(question.hand.extras[0])
+    folder = chooser.model(players, partial(can_answer, question, viewer))
+    lines = list(answer(folder, question, viewer))
+    chooser.announce(question.hand, players, folder, observes=False)
+    typer.echo("\n".join(lines))
 
 
 @app.command("range")
 def show_ranges(
-    hands: Annotated[Path, typer.Argument(help="A PHH file, or a .parquet file of hands.")],
+    hands: Annotated[Path, typer.Argument(help="A file of hands, in any format that we read.")],
     seat: Annotated[
         int | None,
         typer.Option(min=1, max=10, help="Whose view.", show_default="the first with known cards"),
     ] = None,
     number: HandNumber = None,
-    model: Annotated[Path, typer.Option(help=MODEL_HELP, show_default="asked")] = ASKED_MODEL,
+    model: Model = None,
+    configfile: Overlay = None,
     out: Annotated[Path | None, typer.Option(help="A .parquet or .csv file.")] = None,
     force: Force = False,
 ) -> None:
     """Ask a model what the opponents hold, and give the Bayesian observer's answer too."""
     if out:
         _check_out(out, force, ".parquet", ".csv")
-    from pokerbeliefs.config import settings_for_model
+    from pokerbeliefs.choosing import Chooser
     from pokerbeliefs.hands.numbered import read_numbered
     from pokerbeliefs.model.abilities import Ability, require
 
-    require(model := find_model(model), {Ability.QUESTIONS})
-    first = next(chunks := read_numbered(hands, number))
+    if model:
+        require(find_model(model), {Ability.QUESTIONS})
+    chooser, first = Chooser(model, configfile), next(chunks := read_numbered(hands, number))
     if len(first[0]) > 1 and not out:
         raise InputError(f"{hands} holds many hands: choose one with --number, or give --out")
-    from pokerbeliefs.model.storage import load_model
     from pokerbeliefs.studies.answers.hand_ranges import RangeReader
     from pokerbeliefs.studies.answers.range_formats import chart_ranges, write_ranges
 
-    reader = RangeReader(load_model(model), settings_for_model(model).game, seat and seat - 1)
+    reader = RangeReader(chooser, seat and seat - 1)
     ranges = reader.read(chain([first], chunks))
     if out:
         write_ranges(ranges, out)
@@ -164,41 +180,42 @@ def show_ranges(
 
 @app.command()
 def explain(
-    hand: Annotated[Path, typer.Argument(help="A PHH hand, finished or not.")],
+    hand: Annotated[Path, typer.Argument(help="A hand, finished or not, in any format we read.")],
     out: Annotated[Path, typer.Option(help="An .html file.")],
-    model: Annotated[
-        Path, typer.Option(help=MODEL_HELP, show_default="reference")
-    ] = REFERENCE_MODEL,
+    model: Model = None,
     seat: Annotated[
         int | None,
         typer.Option(min=1, help="Whose view.", show_default="who has known cards and acts most"),
     ] = None,
     number: HandNumber = None,
-    configfile: Annotated[
-        Path | None,
-        typer.Option(help="An overlay with `game`, if the model records none."),
-    ] = None,
+    configfile: Overlay = None,
     force: Force = False,
 ) -> None:
     """Write a page that steps through a hand as the model sees it."""
     _check_out(out, force, ".html")
+    from pokerbeliefs.choosing import Chooser
     from pokerbeliefs.config import settings_for_model
+    from pokerbeliefs.hands.numbered import find_hand
     from pokerbeliefs.hands.phh.question import read_so_far
     from pokerbeliefs.studies.hand_pages.settings import PageProbeRecipe
 
-    played, events = read_so_far(hand, number)
-    model = find_model(model)
-    recipe = PageProbeRecipe.of(settings_for_model(model, configfile))
+    played, events = read_so_far(entry := find_hand(hand, number))
+    chooser = Chooser(model, configfile)
+    folder = chooser.model(players := chooser.players(played.extras[0]))
+    recipe = PageProbeRecipe.of(settings_for_model(folder, configfile))
     from pokerbeliefs.model.storage import load_model
     from pokerbeliefs.report.pages import write_hand_page
     from pokerbeliefs.studies.hand_pages.cache import find_page_probes
     from pokerbeliefs.studies.hand_pages.run import explain as explain_hand
 
-    gpt2 = load_model(model)
-    probes = find_page_probes(gpt2, model, recipe)
-    steps = explain_hand(gpt2, probes, recipe.game, played, seat and seat - 1, events)
-    title = f"{hand.name}, hand {number}" if number else hand.name
-    write_hand_page(steps, title, model_name(model), out)
+    gpt2 = load_model(folder)
+    chooser.announce(played, players, folder)
+    probes = find_page_probes(gpt2, folder, recipe)
+    steps = explain_hand(gpt2, probes, players, played, seat and seat - 1, events)
+    title = Path(entry.file).name + (f", hand [{entry.key}]" if entry.key else "")
+    write_hand_page(
+        steps, title, model_name(folder), out, chooser.cautions(played, players, folder)
+    )
     typer.echo(f"Written to {out}")
 
 

@@ -11,7 +11,6 @@ from support import RULE_CASES
 from support.tables import assert_same_hands, hand_fields, rough_hands
 
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.hands.phh import files as phh_files
 from pokerbeliefs.hands.phh.writer import phh_fields, write_phh
 from pokerbeliefs.hands.phh_reader import Tally, read_phh, read_phh_in_chunks
 from pokerbeliefs.hands.replay import cards_are_known, replay
@@ -98,13 +97,13 @@ def test_every_hand_is_counted_and_a_rejection_names_its_place(tmp_path, caplog)
     assert "mixed.phhs [d]: it lacks actions" in caplog.text
 
 
-def test_limits_are_refused(tmp_path, monkeypatch, caplog):
+def test_limits_are_refused(tmp_path, caplog):
     with pytest.raises(InputError):
         read_one(hand_fields(FOLDED + "," * 1000), tmp_path)
     assert "at most 1000 entries" in caplog.text
-    monkeypatch.setattr(phh_files, "MAX_FILE_BYTES", 10)
-    with pytest.raises(InputError, match="over the limit"):
-        read_one(hand_fields(FOLDED), tmp_path)
+    with pytest.raises(InputError):
+        read_one(hand_fields(FOLDED, event="x" * 2**21), tmp_path)
+    assert "a hand is over the limit of 1,048,576 characters" in caplog.text
 
 
 def test_recorded_finishing_stacks_and_other_fields_are_kept(tmp_path):

@@ -38,11 +38,6 @@ def test_parquet_keeps_everything(population, tmp_path):
     assert_same_hands(Hands.concatenate([hands, hands[:7]]), read_hands(path, path, most=507))
 
 
-def test_thinning_spreads_over_the_whole_file(settings, tmp_path):
-    hands, path = simulate(settings.game, 45000, seed=6), tmp_path / "hands.parquet"
-    write_hands(hands, path)
-
-
 def test_a_damaged_file_is_refused_by_name(hands, tmp_path):
     write_hands(hands, path := tmp_path / "shard.parquet")
     content = bytearray(path.read_bytes())

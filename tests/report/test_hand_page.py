@@ -7,6 +7,7 @@ from pokerkit import HandHistory
 from support import RULE_CASES
 from support.tables import hand_fields, written_hand
 
+from pokerbeliefs.choosing import Chooser
 from pokerbeliefs.core.project import REFERENCE_MODEL
 from pokerbeliefs.hands.phh_reader import read_phh
 from pokerbeliefs.hands.table_states import table_states
@@ -26,7 +27,8 @@ HAND = f"{DEAL.format('QhQd')}, {PREFLOP}, {LATER}"
 @pytest.fixture(scope="module")
 def explained(reference, settings):
     probes = cache.find_page_probes(reference, REFERENCE_MODEL, PageProbeRecipe.of(settings))
-    return lambda hand, seat=None: explain(reference, probes, settings.game, hand, seat)
+    players = Chooser().players
+    return lambda hand, seat=None: explain(reference, probes, players(hand.extras[0]), hand, seat)
 
 
 @pytest.fixture

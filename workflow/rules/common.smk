@@ -6,7 +6,7 @@ import re
 import pokerbeliefs
 from pokerbeliefs.core.fingerprint import code_digests, digest
 from pokerbeliefs.model.record import read_record
-from pokerbeliefs.poker.settings import recorded_game
+from pokerbeliefs.poker.settings import recorded_agents, recorded_game
 from pokerbeliefs.probes.settings import SPLITS, split_target
 from pokerbeliefs.core.contents import content_digest
 
@@ -121,7 +121,7 @@ def user_code(entry):
 def manifest(files):
     """Stands for outside files as one setting, since thousands of inputs would slow every run."""
     stats = ((file, file.stat()) for file in files)
-    return digest("".join(f"{file} {stat.st_size} {stat.st_mtime_ns}\n" for file, stat in stats))
+    return digest("".join(f"{file!r} {stat.st_size} {stat.st_mtime_ns}\n" for file, stat in stats))
 
 
 def folder_digest(folder):

@@ -1,8 +1,8 @@
-from pokerbeliefs.hands.phh.files import find_phh_files
+from pokerbeliefs.hands.files.finding import find_files
 from pokerbeliefs.model.record import Series
 
 try:
-    REAL_FILES = {name: find_phh_files(paths) for name, paths in settings.real_hands.items()}
+    REAL_FILES = {name: find_files(paths) for name, paths in settings.real_hands.items()}
 except InputError as error:
     refuse(f"real_hands: {error}")
 REAL_MANIFESTS = {name: manifest(files) for name, files in REAL_FILES.items()}

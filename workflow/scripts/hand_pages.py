@@ -2,6 +2,7 @@ from pathlib import Path
 
 from job import paths, running
 
+from pokerbeliefs.choosing import Players
 from pokerbeliefs.hands.storage import read_hands
 from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.report.pages import write_hand_page
@@ -17,6 +18,7 @@ with running(snakemake) as (inputs, output, params):
     save_page_probes(probes, owner_of(model, game), Path(output[0], PAGE_PROBES_FILE))
     hands = read_hands(*paths(inputs.hands), most=HANDS_SEARCHED_A_PAGE * params.examples)
     chosen = hands_with_river_bets(hands, params.examples, model.config.n_positions)
+    players = Players(game.agents, are_simulated=True)
     for number, hand in enumerate(chosen, start=1):
-        explanation, page = explain(model, probes, game, hand), f"hand-{number:02d}.html"
+        explanation, page = explain(model, probes, players, hand), f"hand-{number:02d}.html"
         write_hand_page(explanation, f"Hand {number}", params.model, Path(output[0], page))

@@ -13,4 +13,5 @@ with running(snakemake) as (_, output, params):
     logging.getLogger("pokerbeliefs").info("%s: %s", name, tally)
     counts = {"read": tally.read, "skipped": tally.skipped.total(), "rejected": tally.rejected}
     rows = [{"metric": f"hands_{fate}", "value": count} for fate, count in counts.items()]
+    rows.append({"metric": "files_unread", "value": tally.files_unread})
     write_metrics(rows, output.counts, analysis="import", dataset=name, n=sum(counts.values()))

@@ -1,48 +1,91 @@
-"""A file's hands, with the numbers by which `--number` knows them."""
+"""A file's hands, with the numbers by which `--number` knows them. They count from 1."""
 
 import logging
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.hands.files.contents import entries_in
+from pokerbeliefs.hands.files.entry import Entry
+from pokerbeliefs.hands.files.finding import find_files, printable
 from pokerbeliefs.hands.hands import Hands
-from pokerbeliefs.hands.phh.files import read_fields
 from pokerbeliefs.hands.phh.question import read_hand
-from pokerbeliefs.hands.phh_reader import Tally, read_phh_in_chunks
+from pokerbeliefs.hands.phh.writer import phh_fields
+from pokerbeliefs.hands.phh_reader import Tally, read_with_numbers
 from pokerbeliefs.hands.storage import read_in_chunks
+from pokerbeliefs.hands.who_played import with_notes
 
 logger = logging.getLogger(__name__)
 
 
-def read_numbered(file: Path, number: int | None = None) -> Iterator[tuple[Hands, Array]]:
-    """Chunks of a PHH or Parquet file's hands, or just one hand. Numbers count from 1."""
-    if file.suffix.lower() == ".parquet":
-        yield from _stored(file, number)
-    elif number is not None or len(places := _places(file)) == 1:
-        yield read_hand(file, number), np.array([number or 1])
+def find_hand(path: Path, number: int | None = None) -> Entry:
+    """The only hand of a file or folder, or the one with this number."""
+    if _is_stored(path):
+        return _stored_entry(path, number)
+    unread: list[str] = []
+    found, count = None, 0
+    for count, entry in enumerate(_entries(path, unread), start=1):
+        found = entry
+        if count == number:
+            break
+    if unread and not count:
+        raise InputError("\n".join(unread))
+    for reason in unread:
+        logger.warning(reason)
+    _require_one(path, number, count)
+    return cast(Entry, found)
+
+
+def read_numbered(path: Path, number: int | None = None) -> Iterator[tuple[Hands, Array]]:
+    """Chunks of all the hands, or just the one with this number."""
+    if _is_stored(path):
+        yield from _stored(path, number)
+    elif number or len(list(islice(_entries(path, []), 2))) < 2:
+        yield read_hand(find_hand(path, number)), np.array([number or 1])
     else:
-        for hands in read_phh_in_chunks([file], tally := Tally()):
-            yield hands, np.array([places[source] for source in hands.sources], int)
-        if tally.read < len(places):
-            logger.warning("%s: %s", file, tally)
+        yield from read_with_numbers([path], tally := Tally())
+        if not tally.is_whole:
+            logger.warning("%s: %s", path, tally)
 
 
-def _places(file: Path) -> dict[str, int]:
-    """Hands that are skipped or rejected keep their numbers."""
-    return {source: place for place, (source, _) in enumerate(read_fields(file), start=1)}
+def _entries(path: Path, unread: list[str]) -> Iterator[Entry]:
+    for file in find_files([path]):
+        yield from entries_in(
+            file, lambda name, why: unread.append(f"{name} cannot be read: {why}")
+        )
+
+
+def _require_one(path: Path, number: int | None, count: int) -> None:
+    if number is None and count > 1:
+        raise InputError(f"{path} holds {count:,} hands: choose one with --number")
+    if count < (number or 1):
+        raise InputError(f"{path} has no hand {number or 1}: it holds {count:,}")
+
+
+def _is_stored(path: Path) -> bool:
+    return path.suffix.lower() == ".parquet"
+
+
+def _stored_entry(file: Path, number: int | None) -> Entry:
+    if number is None:
+        _require_one(file, number, sum(map(len, read_in_chunks(file))))
+    hand, _ = next(_stored(file, number or 1))
+    return Entry(printable(file), str(number or 1), next(phh_fields(hand)).copy)
 
 
 def _stored(file: Path, number: int | None) -> Iterator[tuple[Hands, Array]]:
     count = 0
-    for hands in read_in_chunks(file, most=number):
+    for hands in map(with_notes, read_in_chunks(file, most=number)):
         numbers = np.arange(count + 1, count + len(hands) + 1)
         count += len(hands)
         if number is None:
             yield hands, numbers
         elif count == number:
             yield hands[-1:], numbers[-1:]
-    if count < (number or 0):
-        raise InputError(f"{file} has no hand {number}: it holds {count:,}")
+    if number:
+        _require_one(file, number, count)

@@ -40,7 +40,7 @@ class DealtCards:
     def are_suspect(self, hands: Hands) -> Array:
         """(hands,) which have cards in the deal that their source does not always give."""
         usual = np.array([self._usual[source] for source in sources_of(hands)], object)
-        return (_seats_shown(hands) != usual) & (_known_seats(hands) > 0)
+        return (_seats_shown(hands) != usual) & dealt_face_up(hands).any(axis=1)
 
     def without_suspect(self, hands: Hands) -> Hands:
         """The hands with such deals face down. Shows stay where they were."""
@@ -81,15 +81,16 @@ def sources_of(hands: Hands) -> list[str]:
     ]
 
 
-def _known_seats(hands: Hands) -> Array:
+def dealt_face_up(hands: Hands) -> Array:
+    """(hands, MAX_SEATS): who has a known card in the deal."""
     events, known = hands.events, np.zeros((len(hands), MAX_SEATS), bool)
     face_up = np.flatnonzero(
         (events["kind"] == DEAL_HOLE) & (events["cards"] < UNKNOWN).any(axis=1)
     )
     known[np.searchsorted(hands.offsets, face_up, side="right") - 1, events["seat"][face_up]] = True
-    return known.sum(axis=1)
+    return known
 
 
 def _seats_shown(hands: Hands) -> Array:
-    known = _known_seats(hands)
+    known = dealt_face_up(hands).sum(axis=1)
     return np.select([known == hands.players, known == 1], [_ALL, _ONE], _OTHER).astype(object)

@@ -41,12 +41,10 @@ class PublicPlay:
         firsts = self._firsts[rows]
         earlier = firsts[:, None] + np.arange((rows - firsts).max(initial=0))
         turns = self._turns.take(earlier, mode="clip")
-        turns[earlier >= rows[:, None]] = _PADDING
+        padding = np.zeros((), TURN)
+        padding["seat"], padding["kind"], padding["size_bin"] = NOBODY, NO_ACTION, NO_SIZE
+        turns[earlier >= rows[:, None]] = padding
         return turns
-
-
-_PADDING = np.zeros((), TURN)
-_PADDING["seat"], _PADDING["kind"], _PADDING["size_bin"] = NOBODY, NO_ACTION, NO_SIZE
 
 
 def likelihoods(population: Population, turns: Turns, kinds: Array, decisions: Array) -> Array:

@@ -12,6 +12,7 @@ from pokerbeliefs.hands.showdown_cards import DealtCards
 from pokerbeliefs.hands.simulation import simulate_in_chunks
 from pokerbeliefs.hands.splitting import identities
 from pokerbeliefs.hands.storage import read_in_chunks, write_hands
+from pokerbeliefs.poker.agents import real_hands_behind
 from pokerbeliefs.poker.events import DEAL_HOLE
 from pokerbeliefs.poker.settings import GameSettings
 
@@ -24,12 +25,17 @@ class Seen(NamedTuple):
     simulated: Sequence[tuple[GameSettings, int, int]]
     """The game, count and seed of each `model` series, which `simulate` can also export."""
 
+    def real_at_any_remove(self) -> Array:
+        """With those that the simulated players' policies were fitted to."""
+        behind = (real_hands_behind(game.agents.policy) for game, _, _ in self.simulated)
+        return np.concatenate([self.real, *behind])
+
 
 def write_test_hands(
     file: Path, seen: Seen, dealt: DealtCards, most: int, out: Path
 ) -> dict[str, int]:
     """Write up to `most` of a file's unseen hands, evenly spaced. Gives counts of what was done."""
-    known = np.concatenate([seen.real, *_simulated_copies(file, seen)])
+    known = np.concatenate([seen.real_at_any_remove(), *_simulated_copies(file, seen)])
     chunks = read_in_chunks(file)
     is_seen = np.concatenate(
         [np.isin(identities(h), known) if len(known) else np.zeros(len(h), bool) for h in chunks]

@@ -9,9 +9,9 @@ from transformers import GPT2LMHeadModel
 from pokerbeliefs.beliefs.ranges import HOLDING_NAMES
 from pokerbeliefs.core.arrays import Array, Record
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.core.project import REFERENCE_MODEL, SHIPPED_MODELS
 from pokerbeliefs.hands.phh.question import Question
-from pokerbeliefs.hands.viewers import first_seats, known_seats
+from pokerbeliefs.hands.showdown_cards import with_showdown_cards
+from pokerbeliefs.hands.viewers import first_seats, known_seats, natural_viewers
 from pokerbeliefs.model.abilities import Ability, abilities, require
 from pokerbeliefs.model.asking import as_questions, holding_log_probabilities
 from pokerbeliefs.model.encoding import OPEN_VIEW, cards_seen, encode, in_view, with_gaps
@@ -60,12 +60,8 @@ def abilities_needed(question: Question, seat: int, has: set[Ability]) -> set[Ab
     return view | {way, _TO_FILL.get(question.kind, way)}
 
 
-def shipped_model_for(question: Question, seat: int) -> Path:
-    """The first that was trained to answer it."""
-    for folder in SHIPPED_MODELS.values():
-        if abilities_needed(question, seat, has := abilities(folder)) <= has:
-            return folder
-    return REFERENCE_MODEL
+def can_answer(question: Question, seat: int, folder: Path) -> bool:
+    return abilities_needed(question, seat, has := abilities(folder)) <= has
 
 
 def answer(folder: Path, question: Question, seat: int = OPEN_VIEW) -> Iterator[str]:
@@ -75,7 +71,7 @@ def answer(folder: Path, question: Question, seat: int = OPEN_VIEW) -> Iterator[
     require(folder, needed := abilities_needed(question, seat, has := abilities(folder)))
     if Ability.QUESTIONS in needed:
         return _hidden_cards(load_model(folder), question, seat)
-    encoding = encode(question.hand)
+    encoding = encode(with_showdown_cards(question.hand))
     tokens = in_view(encoding.sequences, np.array([seat]))
     model, start = load_model(folder), encoding.positions[question.event]
     if question.given_words is None:
@@ -146,10 +142,10 @@ def _prefix(tokens: Sequences, length: int) -> Sequences:
 
 def _hidden_cards(model: GPT2LMHeadModel, question: Question, viewer: int) -> Iterator[str]:
     """Asked from one other seat, at the hand's end or just before the player shows."""
-    hand, encoding = question.hand, encode(question.hand)
+    hand, encoding = question.hand, encode(with_showdown_cards(question.hand))
     player = hand.events["seat"][question.event]
     others = known_seats(hand) & (np.arange(MAX_SEATS) != player)
-    viewer = first_seats(others)[0] if viewer == OPEN_VIEW else viewer
+    viewer = first_seats(natural_viewers(hand, others))[0] if viewer == OPEN_VIEW else viewer
     if viewer == NOBODY or not others[0, viewer]:
         raise InputError(
             f"p{player + 1}'s cards are asked for from the seat of another player, whose own cards"

@@ -5,7 +5,8 @@ The simulator, the observer, the card gap's floor and the edits all ask a `Popul
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.kernel import kernel
 from pokerbeliefs.core.user_code import run_and_take
 from pokerbeliefs.poker.events import BET_RAISE, BETTING_KINDS, FOLD
-from pokerbeliefs.poker.policies.fitted import read_policy
+from pokerbeliefs.poker.policies.fitted import FittedPolicy, read_policy
 from pokerbeliefs.poker.policies.interface import Policy, Turns
 from pokerbeliefs.poker.policies.myopic import Myopic
 from pokerbeliefs.poker.policies.names import PolicyName
@@ -58,9 +59,20 @@ def draw_styles(settings: AgentSettings) -> Population:
     return Population(policy, styles)
 
 
+def fitted_population(file: Path) -> Population:
+    policy = read_policy(file)
+    return Population(policy, policy.styles(None))
+
+
 def find_policy(name: PolicyName) -> Policy:
     name.require_usable()
     return _loaded(name)
+
+
+def real_hands_behind(name: PolicyName) -> Array:
+    """The `identities` of the hands that a fitted policy learned from. Others have none."""
+    is_fitted = name.file and not name.class_name
+    return cast(FittedPolicy, find_policy(name)).hands_seen if is_fitted else np.zeros(0, np.uint64)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Self-contained HTML from the templates, styles and scripts in `assets/`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,5 +24,7 @@ def write_page(template: str, path: Path, **values: Any) -> None:
         draft.write_text(templates.get_template(template).render(values), encoding="utf-8")
 
 
-def write_hand_page(explanation: dict[str, Any], title: str, model: str, path: Path) -> None:
-    write_page("hand.html", path, hand=explanation, title=title, model=model)
+def write_hand_page(
+    explanation: dict[str, Any], title: str, model: str, path: Path, cautions: Sequence[str] = ()
+) -> None:
+    write_page("hand.html", path, hand=explanation, title=title, model=model, cautions=cautions)

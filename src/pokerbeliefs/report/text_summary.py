@@ -9,7 +9,8 @@ from pokerbeliefs.report.catalogue import catalogue
 from pokerbeliefs.report.selection import headline, with_rivals
 
 _SET_ASIDE = {
-    "hands_seen_by_model": "are not scored, as the model saw them in training",
+    "hands_seen_by_model": "are not scored, as the model or its policy learned from them",
+    "files_unread": "files are not read to their end",
     "hands_turned_face_down": "are dealt face down, as their cards may come from a showdown",
 }
 

@@ -7,7 +7,13 @@ from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.kernel import kernel
 from pokerbeliefs.hands.hands import NO_STYLE, Hands
 from pokerbeliefs.hands.phh.fields import SEAT_FIELDS, ParsedHand
-from pokerbeliefs.hands.phh.money import INEXACT, INEXACT_REASON, decimals_needed, to_chips
+from pokerbeliefs.hands.phh.money import (
+    INEXACT,
+    INEXACT_REASON,
+    decimals_needed,
+    to_chips,
+    without_noise,
+)
 from pokerbeliefs.hands.phh.notation import AS_DEALT
 from pokerbeliefs.hands.replay import replay
 from pokerbeliefs.poker.cards import HOLE_SIZE, NO_CARD, UNKNOWN
@@ -15,19 +21,18 @@ from pokerbeliefs.poker.events import DEAL_HOLE, EVENT, MAX_SEATS, SETUP, UNLIMI
 from pokerbeliefs.poker.table import FAULTS
 
 
-def legal_hands(parsed: list[ParsedHand]) -> tuple[Hands, list[tuple[str, InputError]]]:
-    """The legal hands, with finishing stacks filled in; and each other's source and fault."""
+def legal_hands(parsed: list[ParsedHand]) -> tuple[Hands, dict[int, InputError]]:
+    """The legal hands, with finishing stacks filled in; and the others' faults, by their places."""
     hands = to_hands(parsed)
     outcomes = replay(hands, allow_faults=True).outcomes
     refused = (hands.decimals == INEXACT) | (outcomes["fault"] > 0)
-    faults: list[tuple[str, InputError]] = []
-    for index in np.flatnonzero(refused):
+    faults: dict[int, InputError] = {}
+    for index in np.flatnonzero(refused).tolist():
         hand, outcome = parsed[index], outcomes[index]
         if hands.decimals[index] == INEXACT:
-            faults.append((hand.source, InputError(INEXACT_REASON)))
+            faults[index] = InputError(INEXACT_REASON)
         else:
-            fault = hand.error_at(outcome["events_played"], FAULTS[outcome["fault"]])
-            faults.append((hand.source, fault))
+            faults[index] = hand.error_at(outcome["events_played"], FAULTS[outcome["fault"]])
 
     money = outcomes["stacks"] / 10.0 ** hands.decimals[:, None]
     money[hands.setups["stacks"] == UNLIMITED] = np.inf
@@ -62,7 +67,7 @@ def to_hands(parsed: list[ParsedHand]) -> Hands:
     setups["stacks"][unlimited] = UNLIMITED
     styles = np.full((len(parsed), MAX_SEATS), NO_STYLE, np.int16)
     texts = np.array(sources, object), np.array(extras, object)
-    return Hands(events, offsets, setups, decimals, finishing.copy(), styles, *texts)
+    return Hands(events, offsets, setups, decimals, without_noise(finishing), styles, *texts)
 
 
 @kernel

@@ -14,6 +14,8 @@ INEXACT = -1
 
 _DECIMALS = (0, 2, 3, 4, 5, 6, 7, 8)  # Any fraction means cents at least.
 
+_LEAST_NOISE, _RELATIVE_NOISE = 1e-10, 4e-16
+
 INEXACT_REASON = (
     f"an amount is not a number, or needs over {_DECIMALS[-1]} decimal places "
     f"or {MAX_CHIPS:.0e} of the hand's smallest unit"
@@ -40,9 +42,22 @@ def decimals_needed(fields: Array, bets: Array, offsets: Array) -> Array:
 def _are_whole(amounts: Array, chips_a_unit: int) -> bool:
     for amount in amounts:
         chips = np.rint(amount * chips_a_unit)
-        if not (abs(chips) <= MAX_CHIPS and chips / chips_a_unit == amount):
+        is_whole = abs(chips / chips_a_unit - amount) <= (_noise(amount) if chips else 0)
+        if not (is_whole and abs(chips) <= MAX_CHIPS):
             return False
     return True
+
+
+@kernel
+def _noise(amount: float) -> float:
+    """What sums of floats leave on an amount, as in 0.1 + 0.2. It is far below any real unit."""
+    return max(_LEAST_NOISE, _RELATIVE_NOISE * abs(amount))
+
+
+def without_noise(money: Array) -> Array:
+    with np.errstate(invalid="ignore", over="ignore"):
+        rounded = money.round(_DECIMALS[-1])
+        return np.where(abs(rounded - money) <= _LEAST_NOISE, rounded, money)
 
 
 def to_chips(money: Array, decimals: Array) -> Array:

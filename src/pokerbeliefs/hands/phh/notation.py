@@ -26,7 +26,6 @@ AS_DEALT = NO_CARD + 1
 _NO_CARDS = bytes([NO_CARD] * EVENT_CARDS)
 _SEAT_OF_NAME = {f"p{seat + 1}": seat for seat in range(MAX_SEATS)}
 _AMOUNT = re.compile(r"[0-9]+(\.[0-9]+)?")
-_MOST_DIGITS = 15  # That a float holds exactly.
 _pack = struct.Struct(f"=dbb{EVENT_CARDS}s3x").pack
 
 
@@ -71,8 +70,8 @@ def format_action(chips: int, kind: int, seat: int, cards: bytes, decimals: int)
 
 
 def _money(text: str) -> float:
-    if not _AMOUNT.fullmatch(text) or len(text.replace(".", "").strip("0")) > _MOST_DIGITS:
-        raise InputError(f"the amount should be at most {_MOST_DIGITS} digits, as in 1250 or 12.50")
+    if not _AMOUNT.fullmatch(text):
+        raise InputError("the amount should be written as in 1250 or 12.50")
     return float(text)
 
 

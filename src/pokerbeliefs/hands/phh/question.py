@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from pokerbeliefs.core.arrays import Record
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.hands.files.entry import Entry
 from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.phh.assembly import legal_hands
 from pokerbeliefs.hands.phh.fields import NO_LIMIT_HOLDEM, parse_hand
-from pokerbeliefs.hands.phh.files import read_fields
 from pokerbeliefs.hands.phh.money import to_number
 from pokerbeliefs.hands.phh.notation import parse_action
 from pokerbeliefs.hands.replay import replay
-from pokerbeliefs.hands.showdown_cards import with_showdown_cards
 from pokerbeliefs.poker.events import MAX_SEATS, NOBODY
 from pokerbeliefs.poker.situation import POT_FRACTIONS, SIZES, size_total
 
@@ -36,11 +34,10 @@ class Question(NamedTuple):
         return int(self.hand.events["kind"][self.event])
 
 
-def read_question(path: Path, number: int | None = None) -> Question:
-    fields = _fields_of(path, number)
-    written = fields.get("actions")
-    texts = [str(text).partition("#")[0] for text in written] if isinstance(written, list) else []
-    with _naming(path):
+def read_question(entry: Entry) -> Question:
+    with _fields_of(entry) as fields:
+        written = fields.get("actions")
+        texts = [str(text).partition("#")[0] for text in written] if type(written) is list else []
         if gaps := [index for index, text in enumerate(texts) if GAP_WORD in text]:
             return _gap_question(fields, texts, gaps)
         hand = _with_next_check_or_call(fields)
@@ -49,47 +46,34 @@ def read_question(path: Path, number: int | None = None) -> Question:
         return Question(hand, len(hand.events) - 1, None)
 
 
-def read_hand(path: Path, number: int | None = None) -> Hands:
-    fields = _fields_of(path, number)
-    with _naming(path):
+def read_hand(entry: Entry) -> Hands:
+    with _fields_of(entry) as fields:
         return _legal_hand(fields)
 
 
-def read_so_far(path: Path, number: int | None = None) -> tuple[Hands, int]:
+def read_so_far(entry: Entry) -> tuple[Hands, int]:
     """A hand, and how many events it has. If a player is due to act, a stand-in call follows."""
-    fields = _fields_of(path, number)
-    with _naming(path):
+    with _fields_of(entry) as fields:
         hand = _legal_hand(fields)
         return _with_next_check_or_call(fields) or hand, len(hand.events)
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def _fields_of(entry: Entry) -> Iterator[dict[str, Any]]:
+    """Any error about them names the hand."""
     try:
-        yield
+        if (fields := entry.fields()).get("variant") != NO_LIMIT_HOLDEM:
+            raise InputError(f"the hand's variant should be {NO_LIMIT_HOLDEM}, no-limit hold'em")
+        yield fields
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def _fields_of(path: Path, number: int | None) -> dict[str, Any]:
-    """Of a file's only hand, or of its hand `number`, counted from 1."""
-    hands = [fields for _, fields in read_fields(path)]
-    if number is None and len(hands) > 1:
-        raise InputError(f"{path} holds {len(hands):,} hands: choose one with --number")
-    if (number or 1) > len(hands):
-        raise InputError(f"{path} has no hand {number or 1}: it holds {len(hands):,}")
-    if (fields := hands[(number or 1) - 1]).get("variant") != NO_LIMIT_HOLDEM:
-        raise InputError(
-            f"{path}: the hand's variant should be {NO_LIMIT_HOLDEM}, no-limit hold'em"
-        )
-    return fields
+        raise InputError(f"{entry.source}: {error}") from None
 
 
 def _legal_hand(fields: dict[str, Any]) -> Hands:
     hand, faults = legal_hands([parse_hand(fields, "")])
     if faults:
-        raise faults[0][1]
-    return with_showdown_cards(hand)
+        raise faults[0]
+    return hand
 
 
 def _with_next_check_or_call(fields: dict[str, Any]) -> Hands | None:

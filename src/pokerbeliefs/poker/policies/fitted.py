@@ -36,10 +36,10 @@ _FORMAT = "policy/1"
 CHOICES = BETTING_KINDS + SIZES
 FITTED_STYLE = np.dtype([("folding", "f8"), ("raising", "f8"), ("sizing", "f8")])
 """A player's leanings, in log-odds."""
-TRAIT_EFFECTS = np.zeros((len(FITTED_STYLE), CHOICES))
+TRAIT_EFFECTS = np.array(
+    [[1, 0, 0, *[0] * SIZES], [0, 0, 1, *[0] * SIZES], [0, 0, 0, *range(SIZES)]], float
+)
 """What one unit of each trait adds to each logit."""
-TRAIT_EFFECTS[0, 0] = TRAIT_EFFECTS[1, 2] = 1
-TRAIT_EFFECTS[2, BETTING_KINDS:] = np.arange(SIZES)
 
 
 class Network(NamedTuple):
@@ -60,7 +60,7 @@ class FittedPolicy(Policy):
     """The `identities` of the hands that it was fitted or chosen on."""
     about: dict[str, str]
 
-    def styles(self, settings: AgentSettings) -> Array:
+    def styles(self, settings: AgentSettings | None) -> Array:
         return np.ascontiguousarray(self.traits, float).view(FITTED_STYLE)[:, 0]
 
     def kinds(self, turns: Turns) -> Array:

@@ -13,6 +13,7 @@ import numpy as np
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.poker.cards import BOARD_SIZE
+from pokerbeliefs.poker.equity_table import TOP_LEVEL
 from pokerbeliefs.poker.settings import AgentSettings
 from pokerbeliefs.poker.situation import SITUATION_FIELDS
 
@@ -63,7 +64,7 @@ class Turns:
         return Turns(*parts, lambda: self.recall()[which])
 
     def with_levels(self, levels: Array) -> "Turns":
-        return replace(self, levels=levels)
+        return replace(self, levels=np.clip(levels, 0, TOP_LEVEL).astype(np.uint8))
 
 
 class Policy(ABC):

@@ -33,7 +33,7 @@ class PolicyName:
     def typed(text: object) -> "PolicyName":
         if isinstance(text, PolicyName):
             return text
-        if (name := PolicyName.recorded(str(text))).source != text:
+        if (name := PolicyName.recorded(str(text))).source != str(text):
             return name
         return PolicyName(name.source, name._digest_now(), is_recorded=False)
 

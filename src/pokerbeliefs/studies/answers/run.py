@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.beliefs.ranges import holding_numbers, possible_holdings
@@ -13,14 +16,18 @@ from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.intervals import Bootstrap
 from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.metrics import keyed
+from pokerbeliefs.core.tensor_files import read_tensors
+from pokerbeliefs.poker.settings import GameSettings
 from pokerbeliefs.poker.table import STREETS
 from pokerbeliefs.probes.rows import LEAST_ROWS, Rows
 from pokerbeliefs.studies.answers.moments import (
     Moments,
+    model_answers,
     opponents_actions,
     opponents_shows,
     true_ranges,
 )
+from pokerbeliefs.studies.answers.network import AnswerNetwork
 from pokerbeliefs.studies.answers.scores import (
     Graded,
     Truth,
@@ -31,12 +38,22 @@ from pokerbeliefs.studies.answers.scores import (
     reliability,
     update_scores,
 )
+from pokerbeliefs.studies.answers.settings import AnswerNetworkSettings
 
 Answerer = Callable[[Moments], Array]
 """Gives log probabilities (rows, 1326)."""
 
 _CHUNK_ROWS = 2000
 _WITH_GAINS = ("range_gap_closed", "range_gap_closed_renormalised", "r2_169", "r2")
+
+
+def load_answerers(
+    model: GPT2LMHeadModel, weights: Path, game: GameSettings, settings: AnswerNetworkSettings
+) -> dict[str, Answerer]:
+    """The model, and its rival with these stored weights."""
+    network = AnswerNetwork(game, settings)
+    network.load_state_dict(read_tensors(weights)[0])
+    return {"trained": partial(model_answers, model), "answer_network": network.answers}
 
 
 def study_answers(

@@ -89,5 +89,5 @@ figures:
   belief_across_recipes:
     heading: beliefs
     caption: >-
-      The tests of beliefs for each recipe of the sweep, each beside one rival. The table of claims
+      The tests of beliefs for each recipe of the sweep, each beside its strongest rival. The table of claims
       is about the first recipe alone.

@@ -9,12 +9,15 @@ from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.observer import Beliefs, Observer, OnlyAModelWarning
 from pokerbeliefs.beliefs.ranges import grid_cells
+from pokerbeliefs.choosing import Players
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.hands.hands import NO_STYLE, Hands
+from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.phh.writer import player_names
 from pokerbeliefs.hands.replay import cards_are_known, replay
+from pokerbeliefs.hands.showdown_cards import with_showdown_cards
 from pokerbeliefs.hands.table_states import card_names, table_states
+from pokerbeliefs.hands.viewers import natural_viewers
 from pokerbeliefs.interpret.lens import look_through
 from pokerbeliefs.model.encoding import encode, fits_context
 from pokerbeliefs.model.stream import activations, read_all
@@ -24,7 +27,6 @@ from pokerbeliefs.poker.cards import DECK_SIZE
 from pokerbeliefs.poker.equity import monte_carlo_equity
 from pokerbeliefs.poker.evaluator import CATEGORIES
 from pokerbeliefs.poker.events import BET_RAISE, DEAL_HOLE
-from pokerbeliefs.poker.settings import GameSettings
 from pokerbeliefs.poker.table import PREFLOP, RIVER, STREETS
 from pokerbeliefs.probes.rows import betting_rows
 from pokerbeliefs.probes.targets import hand_rank
@@ -38,27 +40,28 @@ Json = dict[str, Any]
 def explain(
     model: GPT2LMHeadModel,
     probes: PageProbes,
-    game: GameSettings,
+    players: Players,
     hand: Hands,
     seat: int | None = None,
     events: int | None = None,
 ) -> Json:
     """The data of a hand page, with a step after each event from the deal on.
 
-    `game` is the one that the model learned. If only the first `events` really happened, the next
+    If only the first `events` really happened, the next
     is a stand-in for the decision to come. `seat` counts from 0; by default it is the player with
     known cards who decides most often.
     """
-    players, rows = int(hand.players[0]), betting_rows({"page": hand})
+    seats, rows = int(hand.players[0]), betting_rows({"page": with_showdown_cards(hand)})
     decisions = rows.decisions
     if not len(decisions):
         raise InputError("nobody has a decision in this hand")
     if seat is None:
-        seat = int(np.bincount(decisions["seat"], 0.001 + cards_are_known(decisions)).argmax())
-    if seat >= players:
+        is_natural = natural_viewers(hand)[0, decisions["seat"]]
+        seat = int(np.bincount(decisions["seat"], 0.001 + is_natural).argmax())
+    if seat >= seats:
         raise InputError(f"the hand has no p{seat + 1}")
     with warnings.catch_warnings(action="ignore", category=OnlyAModelWarning):
-        beliefs = Observer(hand, draw_styles(game.agents)).watch(0, seat)
+        beliefs = Observer(hand, draw_styles(players.agents)).watch(0, seat)
 
     rows = rows.seen_from(np.full(len(rows), seat))
     _, due, outputs = read_all(model, rows.points())
@@ -86,14 +89,14 @@ def explain(
                     decoded = probes.read(name, layers[:, [row]])[0]
                     steps[at][name] = _range_reading(beliefs, at, actor, decoded)
 
-    holes = replay(hand).outcomes["holes"][0, :players]
+    holes = replay(hand).outcomes["holes"][0, :seats]
     return {
         "seat": seat,
         "names": player_names(hand, 0),
         "holes": [card_names(hole) for hole in holes],
         "cells": [int(grid_cells(hole)) if (hole < DECK_SIZE).all() else None for hole in holes],
-        "simulated": bool(hand.styles[0, 0] != NO_STYLE),
-        "usual_players": game.players,
+        "simulated": players.are_simulated,
+        "observer": str(players),
         "layers": probes.layers,
         "widest_ratio": WIDEST_RATIO,
         "steps": steps[np.count_nonzero(hand.events["kind"] == DEAL_HOLE) - 1 :],

@@ -11,6 +11,7 @@ from pokerbeliefs.poker.settings import MOST_STYLES
 class PolicyFitSettings(Section):
     seed: Seed
     width: Count
+    teachers: Count
     steps: Count
     batch_size: Count
     learning_rate: Positive
