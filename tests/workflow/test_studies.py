@@ -5,6 +5,7 @@ import pytest
 import torch
 import yaml
 from support import ROOT
+from support.policies import FROM_THE_DOCS, agents_of
 from support.workflow import Lab
 from transformers import GPT2LMHeadModel
 
@@ -173,3 +174,46 @@ def test_objectives_are_compared_and_only_the_asked_model_is_asked(empty_lab):
     variants = scores.groupby("objective")["variant"].agg(set)
     assert variants["paper"] == {"showdown"}
     assert variants["questions"] == {"showdown", "all", "preflop", "flop", "turn", "river"}
+
+
+OF_BELIEFS = {
+    "studies": dict.fromkeys(["toy", "authors", "patching", "lens", "autoencoder"], False),
+    "probes": {"targets": {"paper": [], "decision": []}},
+    "maps": {"methods": []},
+}
+
+
+def test_every_study_of_beliefs_runs_on_the_policy_in_the_docs(empty_lab):
+    study = OF_BELIEFS | {"game": {"agents": agents_of(FROM_THE_DOCS, empty_lab.folder)}}
+    empty_lab.run(**study)
+    metrics = empty_lab.metrics()
+    ran = {"answers", "belief_additivity", "conditional", "matched_futures", "circuits"}
+    assert ran | {"steering", "interchange", "erasure"} <= set(metrics["analysis"])
+    losses = select(metrics, analysis="belief_behaviour", metric="log_loss", variant="all")
+    by_predictor = losses.set_index("features")["value"]
+    assert by_predictor["observer"] < by_predictor["never_updates"]
+    assert empty_lab.stale(**study) == {}
+
+    agents_of(FROM_THE_DOCS.replace("0.9", "0.8"), empty_lab.folder)
+    assert {"simulate", "train", "observe", "history_network"} <= set(empty_lab.stale(**study))
+
+
+def test_a_policy_is_fitted_and_its_model_is_scored_only_on_hands_that_it_never_saw(
+    empty_lab, hands
+):
+    (data := empty_lab.folder / "data").mkdir()
+    for sitting in range(7):
+        write_phh(hands[100 * sitting : 100 * sitting + 100], data / f"{sitting}.phhs")
+    quick = {"real_play": {"fitting": {"teachers": 1, "steps": 150, "weight_decays": [0.1]}}}
+    empty_lab.run("results/smoke/policies/examples/policy.safetensors", **quick)
+    shutil.copy(empty_lab.results / "policies/examples/policy.safetensors", empty_lab.folder)
+
+    study = OF_BELIEFS | quick | {"game": {"agents": {"policy": "policy.safetensors"}}}
+    empty_lab.run(**study | {"studies": study["studies"] | {"real_play": True}})
+    summary = (empty_lab.results / "summary.txt").read_text()
+    assert "700 of 700 hands read; 600 are not scored" in summary
+    assert "Left out: A draw or a made hand" in summary
+    nats = select(empty_lab.metrics(), analysis="real_play", metric="nats_gained", variant="all")
+    by_reader = nats.set_index("features")["value"]
+    assert by_reader["fitted_policy"] > 0.3 > by_reader["trained"]
+    assert (empty_lab.results / "figures/real_play.png").exists()

@@ -21,7 +21,7 @@ with running(snakemake) as (inputs, output, params):
     metrics = [
         *conditional_probes(models, "equity_postflop", own, sizes),
         *conditional_probes(models, "range_strength", watched, sizes),
-        *matched_futures(models, own, sizes),
+        *(matched_futures(models, own, sizes) if params.with_futures else ()),
         *keyed(routes, analysis="evidence_routes"),
     ]
     write_metrics(metrics, output[0], site="decision", **params.key)

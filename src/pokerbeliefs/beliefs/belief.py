@@ -73,6 +73,6 @@ def prior_belief(
     possible = np.where(own_turn, is_own[:, HOLDINGS].all(axis=2), possible_holdings(is_seen))
     ranges = (possible / possible.sum(axis=1, keepdims=True)).astype(np.float32)
     equity = monte_carlo_equity(own_cards, boards, decisions["opponents"], rollouts, seed)
-    average_style, unset = np.zeros((len(decisions), len(population.styles.dtype))), np.zeros(0)
+    average_style, unset = np.zeros((len(decisions), len(population[0]))), np.zeros(0)
     blank = Belief(unset, unset, unset, average_style, equity, lambda: unset)
     return blank.with_ranges(ranges, boards)

@@ -71,8 +71,11 @@ def find_policy(name: PolicyName) -> Policy:
 
 def real_hands_behind(name: PolicyName) -> Array:
     """The `identities` of the hands that a fitted policy learned from. Others have none."""
-    is_fitted = name.file and not name.class_name
-    return cast(FittedPolicy, find_policy(name)).hands_seen if is_fitted else np.zeros(0, np.uint64)
+    return (
+        cast(FittedPolicy, find_policy(name)).hands_seen
+        if name.is_fitted
+        else np.zeros(0, np.uint64)
+    )
 
 
 @cache

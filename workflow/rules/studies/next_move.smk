@@ -4,6 +4,7 @@ NEXT_MOVE_HANDS = {
     split: max(rows // 5, getattr(settings.next_move.pairs, split), 100)
     for split, rows in settings.next_move.rows
 }
+WITH_FUTURES = not settings.game.agents.policy.is_fitted
 
 
 rule next_move:
@@ -22,9 +23,12 @@ rule next_move:
         **(OBSERVED_PARAMS | SCORING | MATCHED_PARAMS),
         hands=NEXT_MOVE_HANDS,
         next_move=settings.next_move,
+        with_futures=WITH_FUTURES,
     script:
         "../../scripts/next_move.py"
 
 
 if is_on("next_move") and WITH_BELIEFS:
-    study_of_each_run("next_move")
+    study_of_each_run("next_move", targets=["futures"] * WITH_FUTURES)
+    if not WITH_FUTURES:
+        LEFT_OUT.append("A draw or a made hand: a fitted policy does not play the two alike.")

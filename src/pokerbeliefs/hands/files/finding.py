@@ -46,7 +46,7 @@ def texts_in(file: Path) -> Iterator[Text]:
     """The file itself, or each member of a `.zip`."""
     name = printable(file)
     if file.suffix.lower() != ".zip":
-        yield Text(name, partial(file.open, "rb"))
+        yield Text(name, lambda: file.open("rb"))
         return
     with zipfile.ZipFile(file) as archive:
         for member in sorted(archive.infolist(), key=lambda member: member.filename):

@@ -35,7 +35,7 @@ def note_holding(hole: Array, level: int, board: int, row: Array) -> None:
     """Write (HOLDING_COLUMNS,) for two cards on a board's mask."""
     row[:] = 0
     equity = (level + 0.5) / (TOP_LEVEL + 1)
-    first, second = np.int64(hole[0]), np.int64(hole[1])
+    first, second = _signed(hole[0]), _signed(hole[1])
     high, low = max(first, second) >> 2, min(first, second) >> 2
     at = _put(row, 0, (4 * equity - 2, math.log(equity / (1 - equity)) / 2, high / 6, low / 6))
     at = _put(row, at, (high == low, (first ^ second) & 3 == 0))
@@ -119,6 +119,12 @@ def _note_fit(own: int, high: int, low: int, board: int, row: Array, at: int) ->
     is_busted = not is_drawing and (suited == 4 or outs > 0)
     above = on_board >> high == 0, on_board >> low == 0
     _put(row, at + len(draws), (is_busted, has_top_of_suit and suited > 2, above[0], above[1]))
+
+
+@kernel
+def _signed(card: int) -> int:
+    """numba would turn sums of unsigned and signed integers into floats."""
+    return np.int64(card)  # type: ignore[return-value]
 
 
 @kernel

@@ -103,7 +103,7 @@ def read_policy(path: Path) -> FittedPolicy:
         (width + 1, width),
         (width + 1, CHOICES),
     ]
-    if [part.shape for part in network] != shapes or traits.shape[1:] != (len(FITTED_STYLE),):
+    if [part.shape for part in network] != shapes or traits.shape[1:] != (len(TRAIT_EFFECTS),):
         raise InputError(f"{path} is damaged: its arrays do not have a policy's shapes")
     return FittedPolicy(network, traits, hands_seen, about)
 

@@ -54,6 +54,10 @@ class PolicyName:
         path = expanded(self.source.removesuffix(f":{self.class_name}"))
         return {MYOPIC: None, PLURIBUS: _PLURIBUS_FILE}.get(self.source, path)
 
+    @property
+    def is_fitted(self) -> bool:
+        return self.file is not None and not self.class_name
+
     def code(self) -> dict[str, str]:
         """A hash of each module that a user's class reaches."""
         return code_digests(self.file, self.class_name) if self.file and self.class_name else {}

@@ -20,7 +20,7 @@ claims:
   - group: game
     text: It tells a draw from a made hand that calls for the same move.
     measure: accuracy
-    needs: next_move
+    needs: next_move futures
     where: { analysis: matched_futures, metric: accuracy }
     controls: [untrained, tokens, model_output]
     gain: { metric: accuracy_gain }

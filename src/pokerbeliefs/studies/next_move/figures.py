@@ -17,6 +17,7 @@ def next_move(metrics: pd.DataFrame) -> Figure:
         ("A draw or a made hand?", select(metrics, metric="accuracy"), "accuracy", 0.5),
         ("The route of earlier evidence", select(metrics, metric="kl_closed"), "KL closed", 0.0),
     ]
+    tests = [test for test in tests if len(test[1])]
     title = "Does the stream hold more than its next move? With 95% intervals"
     figure, grid = panels(title, len(tests), 1, (6, 1.5))
     for (name, rows, measure, nothing), axes in zip(tests, grid.flat, strict=True):

@@ -1,7 +1,8 @@
 """Matched pairs: one decision on the flop, with two holdings that call for the same move.
 
-Both have the same equity level, which is all that the policy sees, so they raise as often and by as
-much. But the turn card will move one's equity a long way, like a draw's, and the other's little.
+Both have the same equity level, which is all that the default agents see, so they raise as often
+and by as much. But the turn card will move one's equity a long way, like a draw's, and the other's
+little.
 """
 
 from collections.abc import Iterator, Mapping
@@ -15,7 +16,8 @@ from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.kernel import kernel
 from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.probabilities import total_variation
-from pokerbeliefs.hands.card_oracle import equity_levels, predict_from_cards
+from pokerbeliefs.hands.card_oracle import equity_levels, own_turns, predict_from_cards
+from pokerbeliefs.hands.turns import PublicPlay
 from pokerbeliefs.model.encoding import hole_positions
 from pokerbeliefs.model.sequences import Sequences
 from pokerbeliefs.model.vocabulary import FIRST_CARD
@@ -58,7 +60,8 @@ def pair_futures(betting: Rows, most: Mapping[str, int], seed: int) -> FuturePai
     # Which of two cards comes first must say nothing.
     holes = np.random.default_rng(seed).permuted(HOLDINGS[holdings], axis=2)
     moves = [_ideal_moves(betting, on_flop, holes[:, side]) for side in range(2)]
-    is_pair = (gaps >= LEAST_SPREAD_GAP) & (total_variation(*moves) <= MOST_MOVE_GAP)
+    move_gaps = np.maximum(*(total_variation(*parts) for parts in zip(*moves, strict=True)))
+    is_pair = (gaps >= LEAST_SPREAD_GAP) & (move_gaps <= MOST_MOVE_GAP)
     chosen = rows.sample(is_pair, most, seed)
     inputs, positions = rows[chosen].inputs(), hole_positions(rows.viewers[chosen])
     sides = (inputs.with_tokens(positions, FIRST_CARD + holes[chosen, side]) for side in range(2))
@@ -91,8 +94,8 @@ def tell_apart(
             yield key | bootstrap.estimate(gain, metric="accuracy_gain")
 
 
-def _ideal_moves(betting: Rows, on_flop: Array, holes: Array) -> Array:
-    """The best prediction at each of those decisions, had its player been dealt these cards."""
+def _ideal_moves(betting: Rows, on_flop: Array, holes: Array) -> tuple[Array, Array]:
+    """The chances of each kind and of each size there, had the player been dealt these cards."""
     decisions = betting.decisions[betting.decisions["street"] <= FLOP]
     players, own = (
         d["hand"] * MAX_SEATS + d["seat"] for d in (decisions, betting.decisions[on_flop])
@@ -101,7 +104,10 @@ def _ideal_moves(betting: Rows, on_flop: Array, holes: Array) -> Array:
     held[players], held[own] = decisions["hole"], holes
     decisions["hole"] = held[players]
     places = np.searchsorted(decisions["event"], betting.decisions["event"][on_flop])
-    return predict_from_cards(decisions, betting.population())[places]
+    population = betting.population()
+    turns = own_turns(PublicPlay(decisions), places, decisions[places], population)
+    sizes = population.sizes(turns).mean(axis=(1, 2))
+    return predict_from_cards(decisions, population)[places], sizes
 
 
 @kernel

@@ -4,6 +4,7 @@ Real decisions are few, so several networks learn them. One quick network then l
 """
 
 import logging
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -97,7 +98,8 @@ def examples_of(hands: Hands, other_holes: int | None = None) -> Examples:
     choices = np.arange(CHOICES)
     size = np.where(decisions["kind"] == BET_RAISE, BETTING_KINDS + decisions["size_bin"], -1)
     chosen = allowed & ((choices == decisions["kind"][:, None]) | (choices == size[:, None]))
-    tensors = (torch.tensor(part).float() for part in (features, ~allowed * _FORBIDDEN, chosen))
+    as_floats = partial(torch.tensor, dtype=torch.float32)
+    tensors = as_floats(features), as_floats(~allowed * _FORBIDDEN), as_floats(chosen)
     names = [player_names(hands, hand) for hand in range(len(hands))]
     players = np.array([names[hand][seat] for hand, seat in decisions[["hand", "seat"]].tolist()])
     return Examples(*tensors, decisions["hand"], players)
@@ -140,7 +142,8 @@ def _tuned(
 @torch.no_grad()
 def _taught(teachers: list[nn.Sequential], parts: list[Examples]) -> Examples:
     """The examples, with the teachers' chances in place of what was chosen."""
-    features, offsets = (torch.cat([part[field] for part in parts]) for field in range(2))
+    features = torch.cat([part.features for part in parts])
+    offsets = torch.cat([part.offsets for part in parts])
     logits = torch.stack([teacher(features) for teacher in teachers]).mean(dim=0)
     chances = _log_probabilities(logits + offsets).exp()
     chances[:, BETTING_KINDS:] *= chances[:, BET_RAISE, None]

@@ -65,7 +65,7 @@ def score_model(
     losses = {"trained": action_losses(model, rows), "fitted_policy": _policy_losses(rows, fitted)}
     metrics = list(_actions_foreseen(rows, losses | _blind_losses(splits, rows)))
     if answerers:
-        readers = {**answerers, "fitted_policy": partial(_observed, fitted)}
+        readers: dict[str, Answerer] = {**answerers, "fitted_policy": partial(_observed, fitted)}
         metrics += _ranges_read(rows, readers, seed)
     return keyed(metrics, analysis="real_play")
 
