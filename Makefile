@@ -13,7 +13,7 @@ default reference: setup
 	$(BIN)/snakemake --cores $(CORES) $(OVERLAY) --quiet rules $(ARGS)
 	@cat results/$@/summary.txt
 	@echo
-	@echo "Open results/$@/report.html. Every number is in results/$@/metrics.csv."
+	@echo "Open results/$@/report.html. Its scores are in results/$@/metrics.csv."
 
 setup: $(INSTALLED)
 

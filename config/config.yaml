@@ -295,3 +295,4 @@ toy:
 figures:
   dpi: 150
   font_size: 9
+  titles: true # false leaves out each figure's own title, for a paper that has captions.

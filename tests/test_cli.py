@@ -2,6 +2,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib import metadata
 
 import pytest
 import rtoml
@@ -214,3 +215,10 @@ def test_no_command_replaces_a_file_unless_forced(command, tmp_path, words):
     assert out.read_text() == "years of hands"
     assert command(*words, "--force")[0] == 0
     assert out.read_bytes() != b"years of hands"
+
+
+def test_the_version_and_the_help_of_run_are_ours_and_short(command):
+    assert command("--version") == (0, f"pokerbeliefs {metadata.version('pokerbeliefs')}\n")
+    status, printed = command("run", "--help")
+    assert (status, "config/reference.yaml" in printed) == (0, True)
+    assert len(printed.splitlines()) < 25

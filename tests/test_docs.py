@@ -1,13 +1,16 @@
 import re
+import tomllib
 
 import pytest
+import yaml
 from support import ROOT
 
 from pokerbeliefs.core.metrics import select
+from pokerbeliefs.core.project import SHIPPED_MODELS
 
 PAGES = [
     page
-    for folder in (".", "config", "docs", "resources/reference", "resources/asked")
+    for folder in (".", "config", "docs", *(f"resources/{name}" for name in SHIPPED_MODELS))
     for page in (ROOT / folder).glob("*.md")
 ]
 
@@ -51,3 +54,11 @@ def test_the_code_in_extending_md_runs(after_a_default_run):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
         assert (page.parent / target).exists()
+
+
+def test_the_changelog_and_the_citation_have_the_packages_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    versions = re.findall(r"^## (.+)", (ROOT / "CHANGELOG.md").read_text(), re.M)
+    assert versions[0] == version
+    assert version not in versions[1:]
+    assert yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"] == version

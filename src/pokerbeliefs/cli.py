@@ -37,12 +37,44 @@ app = typer.Typer(
 )
 
 
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib import metadata
+
+        typer.echo(f"pokerbeliefs {metadata.version('pokerbeliefs')}")
+        raise typer.Exit
+
+
+@app.callback()
+def common_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 @app.command(
-    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
-    add_help_option=False,
+    context_settings={
+        "allow_extra_args": True,
+        "ignore_unknown_options": True,
+        "help_option_names": ["--help", "-h"],
+    },
+    options_metavar="[TARGETS] [SNAKEMAKE OPTIONS]",
 )
 def run(context: typer.Context) -> None:
-    """Run the workflow in this folder. All options go to Snakemake."""
+    """Run the workflow, and write results/NAME/report.html under this folder.
+
+    \b
+    --cores all                          train a small model and analyse it
+    --configfile config/reference.yaml   analyse the model that ships instead
+    --configfile mine.yaml               use your own settings
+    --profile slurm                      send the jobs to a cluster
+    --dry-run                            list the jobs, and run none
+    results/default/figures/lens.png     make only this file
+
+    Every option goes to Snakemake: see `snakemake --help` for the others.
+    """
     snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
     # `--profile slurm` and `--configfile config/smoke.yaml` mean the shipped ones, unless this
     # folder has its own.
@@ -203,19 +235,20 @@ def explain(
     chooser = Chooser(model, configfile)
     folder = chooser.model(players := chooser.players(played.extras[0]))
     recipe = PageProbeRecipe.of(settings_for_model(folder, configfile))
+    from pokerbeliefs.model.abilities import Ability, abilities
     from pokerbeliefs.model.storage import load_model
-    from pokerbeliefs.report.pages import write_hand_page
+    from pokerbeliefs.report.pages import HandPage, write_hand_page
     from pokerbeliefs.studies.hand_pages.cache import find_page_probes
     from pokerbeliefs.studies.hand_pages.run import explain as explain_hand
 
     gpt2 = load_model(folder)
     chooser.announce(played, players, folder)
     probes = find_page_probes(gpt2, folder, recipe)
-    steps = explain_hand(gpt2, probes, players, played, seat and seat - 1, events)
+    can_be_asked = Ability.QUESTIONS in abilities(folder)
+    steps = explain_hand(gpt2, probes, players, played, seat and seat - 1, events, can_be_asked)
     title = Path(entry.file).name + (f", hand [{entry.key}]" if entry.key else "")
-    write_hand_page(
-        steps, title, model_name(folder), out, chooser.cautions(played, players, folder)
-    )
+    cautions = chooser.cautions(played, players, folder)
+    write_hand_page(HandPage(steps, title, model_name(folder), cautions), out)
     typer.echo(f"Written to {out}")
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from importlib import import_module
 from itertools import chain, product
 
@@ -9,6 +10,7 @@ from pokerbeliefs.core.metrics import metrics_table
 from pokerbeliefs.core.project import REFERENCE_MODEL
 from pokerbeliefs.report.catalogue import catalogue
 from pokerbeliefs.report.claims import judge_claims
+from pokerbeliefs.report.findings import findings, short_answer
 from pokerbeliefs.report.report_page import Experiment, ModelFacts, write_report
 
 MARKUP = '</script><img src=x onerror="console.error(1)"><b id="injected">'
@@ -115,6 +117,24 @@ def test_a_claim_that_lacks_its_rows_or_a_control_is_an_error_unless_its_study_i
         assert not list(judge_claims(rest, "main", []))
 
 
+@pytest.mark.parametrize(
+    ("gains", "answer", "degree", "tally"),
+    [
+        ((0.1, 0.1), "Yes", "shown", "it wins 2."),
+        ((0.1, -0.1), "In part", "partly shown", "it wins 1, it loses 1."),
+        ((0.0, 0.015), "This experiment does not show", "not shown", "it ties 1, the data cannot"),
+    ],
+)
+def test_the_opening_is_no_rosier_than_the_verdicts(gains, answer, degree, tally):
+    claims = [next(judge_claims(rank_scores([(gain, 0.01)]), "main", RANK)) for gain in gains]
+    assert short_answer(claims) == "This experiment does not test that."
+    claims = [replace(claim, about=claim.about | {"group": "game"}) for claim in claims]
+    ((_, sentence),) = findings(claims)
+    assert short_answer(claims).startswith(answer)
+    assert sentence.startswith(f"It is {degree} that the model holds")
+    assert f"2 tests: {tally}" in sentence
+
+
 def test_every_figure_can_be_drawn_and_every_control_has_a_label_of_its_own():
     for name, about in catalogue().figures.items():
         assert callable(
@@ -124,6 +144,7 @@ def test_every_figure_can_be_drawn_and_every_control_has_a_label_of_its_own():
     assert len(set(labels.values())) == len(labels)
     for claim in catalogue().claims:
         controls = chain(claim.get("controls", ()), *claim.get("more_controls", {}).values())
+        assert claim["figure"] in catalogue().figures
         assert {*controls, claim.get("zero", "trained")} <= set(labels)
 
 
@@ -135,7 +156,7 @@ def test_names_with_html_stay_text_in_the_report(visit, tmp_path, width):
     metrics = metrics_table(
         scores + [row | {"analysis": "play", "dataset": MARKUP} for row in play]
     )
-    facts, settings = ModelFacts.of(REFERENCE_MODEL), {"real_hands": {MARKUP: []}}
+    facts, settings = ModelFacts.of(REFERENCE_MODEL), {"game": {"agents": {"policy": MARKUP}}}
     facts.record.train_on = facts.record.unknown_start = MARKUP
     experiment = Experiment(MARKUP, "main", facts, settings, RANK, [MARKUP], [MARKUP], [])
     write_report(experiment, metrics, [], [], tmp_path / "report.html")

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import re
+import shutil
 import subprocess
 import zipfile
 from pathlib import Path
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 from matplotlib.image import imread
 from support import ROOT
+from support.reports import assert_report_can_be_checked
 from support.workflow import Lab, planned_jobs
 
 from pokerbeliefs.core.metrics import select
@@ -123,7 +125,7 @@ def test_each_study_can_be_turned_off(empty_lab):
         assert [study for study in studies if f"figure_{study}" in jobs] == on
 
 
-def test_the_report_works_offline_and_links_to_a_hand(finished, visit):
+def test_the_report_works_offline(finished, visit):
     page = visit(finished.results / "report.html")
     ours = select(finished.metrics(), metric="card_gap_closed", variant="all")["value"].item()
     row = page.locator("#claims tr", has_text="uses a player's cards")
@@ -138,10 +140,40 @@ def test_the_report_works_offline_and_links_to_a_hand(finished, visit):
     drawn = page.evaluate("[...document.images].filter(image => image.naturalWidth).length")
     assert drawn == len(list((finished.results / "figures").glob("*.png")))
     assert "examples, 41 hands" in page.inner_text("body")
+    assert_report_can_be_checked(page, finished.metrics())
+
+
+def test_a_report_that_is_mailed_alone_keeps_its_hands_and_they_lead_back(
+    finished, visit, tmp_path
+):
+    page = visit(Path(shutil.copy(finished.results / "report.html", tmp_path)), 375)
     page.click("#hands a")
     page.click("#forward")
+    page.reload()
     assert page.inner_text("#count").startswith("2 / ")
     assert not page.locator("#only-a-model").count()
+    assert page.is_hidden("#report")
+    page.click("#to-report")
+    page.wait_for_selector("#report")
+    assert abs(page.locator("#hands").bounding_box()["y"]) < 100
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+    page.click("#figure-steering button")
+    picture = page.locator("#full-size img")
+    assert picture.evaluate("image => image.width == image.naturalWidth && image.width > 375")
+    page.click("#full-size button")
+    assert picture.is_hidden()
+
+    page = visit(finished.results / "hand_pages/hand-01.html")
+    page.click("#to-report")
+    assert page.is_visible("#answer")
+
+
+@pytest.mark.slow
+def test_figures_keep_their_panels_at_a_large_font(lab):
+    shown = lab.run(figures={"font_size": 14})
+    assert planned_jobs(shown)["figure_erasure"] == 1
+    assert "collapsed to zero" not in shown
 
 
 def test_snakemake_writes_its_own_report(lab):

@@ -6,6 +6,7 @@ import torch
 import yaml
 from support import ROOT
 from support.policies import FROM_THE_DOCS, agents_of
+from support.reports import assert_report_can_be_checked
 from support.workflow import Lab
 from transformers import GPT2LMHeadModel
 
@@ -29,7 +30,7 @@ ONE_PROBE = {
 TABLE = "results/smoke/metrics.csv"
 
 
-def test_a_sweep_shares_hands_and_probes_a_checkpoint(empty_lab):
+def test_a_sweep_shares_hands_and_probes_a_checkpoint(empty_lab, visit):
     study = ONE_PROBE | {"sweep": {"model.width": [16, 32]}, "probed_steps": [20]}
     jobs = empty_lab.stale(**study, seeds=[0, 1])
     assert (jobs["train"], jobs["encode"], jobs["probe_sets"], jobs["probe"]) == (4, 2, 2, 8)
@@ -40,8 +41,9 @@ def test_a_sweep_shares_hands_and_probes_a_checkpoint(empty_lab):
     assert scores["value"].nunique() == 4
     columns = scores.set_index("model")[["model.width", "step"]].fillna(0)
     assert columns.loc[["width_16", "width_32@20"]].to_numpy().tolist() == [[16, 0], [32, 20]]
-    report = (empty_lab.results / "report.html").read_text()
-    assert "Claims about width_16" in report
+    page = visit(empty_lab.results / "report.html")
+    assert page.inner_text("#verdicts") == "Claims about width_16"
+    assert_report_can_be_checked(page, empty_lab.metrics())
     table = compare(read_recipes([empty_lab.results])).table.set_index(["measure", "recipe"])
     row, by_model = table.loc["card gap closed", "width_32"], scores.set_index("model")["value"]
     assert row["paired"]
@@ -50,7 +52,7 @@ def test_a_sweep_shares_hands_and_probes_a_checkpoint(empty_lab):
         assert (empty_lab.results / "figures" / f"{name}.png").exists()
 
 
-def test_a_named_model_skips_training_and_a_users_target_is_probed(empty_lab, model_folder):
+def test_a_named_model_skips_training_and_a_users_target_is_probed(empty_lab, model_folder, visit):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text(), re.DOTALL)
     (source,) = (block for block in blocks if "flush_draw =" in block)
     (empty_lab.folder / "my_targets.py").write_text(source)
@@ -58,6 +60,7 @@ def test_a_named_model_skips_training_and_a_users_target_is_probed(empty_lab, mo
     study = ONE_PROBE | {"trained_model": str(model_folder), "probes": probes}
     assert "rule train" not in empty_lab.run(**study)
     assert len(select(empty_lab.metrics(), analysis="probes", target="flush_draw"))
+    assert_report_can_be_checked(visit(empty_lab.results / "report.html"), empty_lab.metrics())
     adopted = empty_lab.results / "models/main-seed0/trained/model.safetensors"
     assert adopted.read_bytes() == (model_folder / "model.safetensors").read_bytes()
 

@@ -18,7 +18,7 @@ rule metrics:
     input:
         tables=TABLES,
     output:
-        table=report(f"{OUT}/metrics.csv", category="Claims", labels={"page": "every number"}),
+        table=report(f"{OUT}/metrics.csv", category="Claims", labels={"page": "our scores"}),
         summary=f"{OUT}/summary.txt",
         with_draws=f"{OUT}/metrics.parquet",
     localrule: True
@@ -75,7 +75,7 @@ rule report_page:
         left_out=LEFT_OUT,
         cautions=cautions(settings),
         ran=RAN,
-        assets=[assets_fingerprint("page.*", "report.*"), digest(str(catalogue()))],
+        assets=[assets_fingerprint("page.*", "report*", "hand*"), digest(str(catalogue()))],
         pluribus=digest((PROJECT / "resources" / "pluribus_play.csv").read_text()),
     script:
         "../scripts/report_page.py"

@@ -1,9 +1,11 @@
+import json
 from pathlib import Path
 
 from job import paths, running
 
 from pokerbeliefs.core.metrics import METRICS
 from pokerbeliefs.core.receipts import Receipts
+from pokerbeliefs.report.pages import HandPage
 from pokerbeliefs.report.report_page import Experiment, ModelFacts, write_report
 
 with running(snakemake) as (inputs, output, params):
@@ -18,7 +20,7 @@ with running(snakemake) as (inputs, output, params):
         left_out=params.left_out,
         receipts=list(Receipts(results).behind(paths(inputs))),
     )
-    pages = sorted(page for folder in paths(inputs.pages) for page in folder.glob("*.html"))
-    links = [page.relative_to(results).as_posix() for page in pages]
+    pages = sorted(page for folder in paths(inputs.pages) for page in folder.glob("*.json"))
+    hands = [HandPage(**json.loads(page.read_bytes())) for page in pages]
     metrics = METRICS.read_frame(Path(inputs.metrics))
-    write_report(experiment, metrics, paths(inputs.figures), links, Path(output[0]))
+    write_report(experiment, metrics, paths(inputs.figures), hands, Path(output[0]))

@@ -15,7 +15,8 @@ ASSETS = Path(__file__).with_name("assets")
 class Catalogue(NamedTuple):
     """Everything is in the order of the report."""
 
-    groups: dict[str, str]
+    groups: dict[str, dict[str, str]]
+    """Each one's `title` and `finding`."""
     claims: list[dict[str, Any]]
     headings: dict[str, str]
     figures: dict[str, dict[str, str]]

@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.report.catalogue import catalogue
 from pokerbeliefs.report.selection import at_top_percentile, with_rivals
@@ -62,6 +63,8 @@ class Claim:
     """The strongest first."""
     verdicts_by_seed: list[str]
     """What each seed would give alone."""
+    key: dict[str, str]
+    """Of our rows in metrics.csv. Where the seeds chose differently, it has each one's value."""
 
     @property
     def seeds(self) -> int:
@@ -86,11 +89,18 @@ def judge_claims(metrics: pd.DataFrame, model: str, ran: Collection[str]) -> Ite
             _worst_verdict(_scores(about, controls, own)[1], about["least_effect"])
             for _, own in metrics.groupby("seed")
         ]
-        yield Claim(about, ours, rivals, by_seed)
+        our_rows = _claim_rows(about, metrics, about.get("ours", "trained"))
+        yield Claim(about, ours, rivals, by_seed, _key_of(our_rows))
 
 
 def claim_score(about: dict[str, Any], metrics: pd.DataFrame, features: str, **key: str) -> Score:
     """From one model's rows under a claim's `where`, but for `key`."""
+    return Score.over_seeds(_claim_rows(about, metrics, features, **key))
+
+
+def _claim_rows(
+    about: dict[str, Any], metrics: pd.DataFrame, features: str, **key: str
+) -> pd.DataFrame:
     seeds, where = sorted(set(metrics["seed"].dropna())), about["where"] | key
     rows = at_top_percentile(select(metrics, **where, features=features))
     rows = with_rivals(rows, about["probe"]) if "probe" in about else rows
@@ -100,7 +110,13 @@ def claim_score(about: dict[str, Any], metrics: pd.DataFrame, features: str, **k
             f"the claim {about['text']!r} needs one score of {features!r} for each of"
             f" {len(seeds)} seeds, and metrics.csv has {len(rows)} where {where}"
         )
-    return Score.over_seeds(rows)
+    return rows
+
+
+def _key_of(rows: pd.DataFrame) -> dict[str, str]:
+    columns = takewhile(lambda column: column != "value", MetricRow.__annotations__)
+    cells = {column: rows.sort_values("seed")[column].dropna().unique() for column in columns}
+    return {column: " or ".join(map(str, each)) for column, each in cells.items() if len(each)}
 
 
 def _scores(

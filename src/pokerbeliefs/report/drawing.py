@@ -25,5 +25,7 @@ def save_figure(
     module = import_module(f"pokerbeliefs.studies.{catalogue().figures[name]['study']}.figures")
     with mpl.rc_context(style_parameters(settings)):
         figure = getattr(module, name)(**tables)
+        if not settings.titles:
+            figure.suptitle("")
         for file in files:
             figure.savefig(file)

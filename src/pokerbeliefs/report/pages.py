@@ -2,12 +2,20 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pokerbeliefs.core.files import replacing
 from pokerbeliefs.report.catalogue import ASSETS
+
+
+class HandPage(NamedTuple):
+    hand: dict[str, Any]
+    """From `explain`."""
+    title: str
+    model: str
+    cautions: Sequence[str] = ()
 
 
 def write_page(template: str, path: Path, **values: Any) -> None:
@@ -24,7 +32,6 @@ def write_page(template: str, path: Path, **values: Any) -> None:
         draft.write_text(templates.get_template(template).render(values), encoding="utf-8")
 
 
-def write_hand_page(
-    explanation: dict[str, Any], title: str, model: str, path: Path, cautions: Sequence[str] = ()
-) -> None:
-    write_page("hand.html", path, hand=explanation, title=title, model=model, cautions=cautions)
+def write_hand_page(page: HandPage, path: Path, report: str | None = None) -> None:
+    """`report` is a relative link to the report that the hand belongs to."""
+    write_page("hand.html", path, page=page, report=report)

@@ -16,7 +16,8 @@ from pokerbeliefs.report.catalogue import catalogue
 from pokerbeliefs.report.claims import claim_score, judge_claims
 from pokerbeliefs.report.comparison import compare, split_recipes
 from pokerbeliefs.report.comparison_formats import readable
-from pokerbeliefs.report.pages import write_page
+from pokerbeliefs.report.findings import findings, short_answer
+from pokerbeliefs.report.pages import HandPage, write_page
 from pokerbeliefs.report.text_summary import constant_targets, real_hand_counts
 
 PLURIBUS_PLAY = PROJECT / "resources" / "pluribus_play.csv"
@@ -51,20 +52,20 @@ def write_report(
     experiment: Experiment,
     metrics: pd.DataFrame,
     figures: list[Path],
-    hand_links: list[str],
+    hands: list[HandPage],
     path: Path,
 ) -> None:
-    """`figures` are PNG files named as in the catalogue. Links are relative to the page."""
-    claims, recipes = (
-        list(judge_claims(metrics, experiment.model, experiment.ran)),
-        split_recipes(metrics),
-    )
+    """`figures` are PNG files named as in the catalogue. The page holds them, and the hands."""
+    claims = list(judge_claims(metrics, experiment.model, experiment.ran))
+    recipes = split_recipes(metrics)
     comparison = compare(recipes) if len(recipes) > 1 else None
     write_page(
         "report.html",
         path,
         experiment=experiment,
         claims=claims,
+        short_answer=short_answer(claims),
+        findings=list(findings(claims)),
         beside_paper=[
             _beside_paper(c.about, recipes[experiment.model]) for c in claims if "paper" in c.about
         ],
@@ -74,7 +75,8 @@ def write_report(
         left_out=[*experiment.left_out, *constant_targets(metrics)],
         groups=catalogue().groups,
         sections=_sections(figures),
-        hand_links=hand_links,
+        drawn=[figure.stem for figure in figures],
+        hands=hands,
         play=_play(metrics),
         settings=json.dumps(experiment.settings, indent=1),
         **_provenance(experiment.receipts),

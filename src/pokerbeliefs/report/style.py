@@ -3,6 +3,7 @@
 from typing import Any
 
 import pandas as pd
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -27,6 +28,10 @@ COLOURS = {
 }
 BLUE, ORANGE, GREEN, PINK, RED, SKY, BLACK, GREY, BROWN = PALETTE = tuple(COLOURS.values())
 
+_USUAL_FONT_SIZE = 9
+_TEXT_SHARE = 0.75
+"""Of a figure's size, the share that grows with its text."""
+
 PROBES = {"linear": "linear probe", "mlp": "MLP probe"}
 METRIC_NAMES = {
     "accuracy": "accuracy",
@@ -34,6 +39,8 @@ METRIC_NAMES = {
     "r": "correlation r",
     "r2": "R²",
 }
+_STREETS = {"all": "all decisions", "preflop": "before the flop", "postflop": "after the flop"}
+_CLASSES = {"f": "fold", "cc": "check/call", "cbr": "bet/raise", "sm": "show/muck"}
 _TARGETS = {
     "hand_rank_4": "hand rank, 4 classes",
     "hand_rank_9": "hand rank, 9 classes",
@@ -59,6 +66,10 @@ def target_name(target: str) -> str:
     return _TARGETS.get(target, target.replace("_", " "))
 
 
+def class_name(label: str) -> str:
+    return _CLASSES.get(label, label)
+
+
 def layer_name(layer: int) -> str:
     return "layer 0 (embedding)" if layer == 0 else f"layer {layer}"
 
@@ -77,13 +88,23 @@ def style_parameters(settings: FigureSettings) -> dict[Any, Any]:
     }
 
 
+def titled_figure(title: str, width: float, height: float) -> Figure:
+    """Sizes are inches at the usual font size. Larger text gets more room, to spare the panels."""
+    scale = 1 + _TEXT_SHARE * max(_font_scale() - 1, 0)
+    figure = Figure(figsize=(scale * width, scale * height), layout="constrained")
+    figure.suptitle(title, wrap=True)
+    return figure
+
+
+def _font_scale() -> float:
+    return rcParams["font.size"] / _USUAL_FONT_SIZE
+
+
 def panels(
     title: str, rows: int, columns: int, size: tuple[float, float] = (2.7, 2.6), **sharing: Any
 ) -> tuple[Figure, Array]:
     """A titled figure and its axes (rows, columns), each about `size` inches."""
-    inches = max(columns * size[0] + 0.5, 6.5), rows * size[1] + 0.8
-    figure = Figure(figsize=inches, layout="constrained")
-    figure.suptitle(title, wrap=True)
+    figure = titled_figure(title, max(columns * size[0] + 0.5, 6.5), rows * size[1] + 0.8)
     return figure, figure.subplots(rows, columns, squeeze=False, **sharing)
 
 
@@ -95,7 +116,7 @@ def legend_below(figure: Figure, columns: int | None = None) -> None:
         entries.update(zip(labels, handles, strict=True))
     if not entries:
         return
-    inches_each = 0.5 + 0.065 * max(map(len, entries))
+    inches_each = (0.5 + 0.065 * max(map(len, entries))) * _font_scale()
     columns = columns or min(len(entries), max(int(figure.get_figwidth() / inches_each), 1))
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
 
@@ -125,16 +146,30 @@ def interval_bars(axes: Axes, rows: pd.DataFrame, ours: str | None = None) -> No
     axes.margins(x=0.2)
 
 
+def gap_bars(title: str, closed: pd.DataFrame, name: str) -> Figure:
+    """The share of a gap that each predictor closes, with a panel for each group of streets."""
+    groups = closed.groupby("variant", sort=False)
+    figure, grid = panels(title, 1, len(groups), (3.4, 1.7), sharex=True, sharey=True)
+    for (variant, rows), axes in zip(groups, grid[0], strict=True):
+        interval_bars(axes, rows)
+        axes.axvline(0, color=BLACK, lw=0.7)
+        axes.axvline(1, color=BLACK, lw=0.7, ls=":")
+        axes.set(title=_STREETS[variant], xlabel=name)
+    return figure
+
+
 def draw_layers(axes: Axes, rows: pd.DataFrame, probe: str) -> None:
     """One experiment under one metric. Controls that have no layers are level lines."""
     rows = with_rivals(rows, probe)
-    for features in rows["features"].unique():
+    for place, features in enumerate(rows["features"].unique()):
         name, colour = look(features)
         layers = select(rows, analysis="probe_layers", features=features)
         level = select(rows, analysis="probes", features=features)
         if len(layers):
             layer_line(axes, layers, name, colour)
         elif len(level):
-            axes.axhline(level["value"].item(), color=colour, ls="--", lw=1.2, label=name)
+            # Each has its dashes in the others' gaps, so that equal scores all show.
+            dashes = 3 * place, (3, 6)
+            axes.axhline(level["value"].item(), color=colour, ls=dashes, lw=1.5, label=name)
             axes.axhspan(level["low"].item(), level["high"].item(), color=colour, alpha=0.15, lw=0)
     axes.set(ylabel=METRIC_NAMES[rows["metric"].iloc[0]], ylim=(-0.08, 1.04))

@@ -29,6 +29,7 @@ if settings.studies.poker:
     study(
         "evaluation",
         [f"{OUT}/hands/{name}/{kind}.parquet" for name, kind in OF_HANDS] + evaluations(SUBJECTS),
+        {"card_gap": {"metrics": evaluations([LEAD])}},
     )
     if settings.real_hands:
         LEFT_OUT.append("The card gap and beliefs on real hands: both need the players' policy.")

@@ -21,7 +21,7 @@ rule hand_pages:
         recipe=PageProbeRecipe.of(settings),
         examples=settings.pages.examples,
         model=f"the model {LEAD}",
-        assets=assets_fingerprint("page.*", "hand.*"),
+        assets=assets_fingerprint("page.*", "hand*"),
         device=settings.device,
     script:
         "../../scripts/hand_pages.py"

@@ -1,10 +1,25 @@
 # The report's parts, in order. Each study's claims.yaml says what goes in them.
 
+# The report opens with how far each group's verdicts bear out its `finding`.
 groups:
-  authors: The paper's claims, probed as its authors' code does
-  paper: The same, probed as its text describes
-  game: Does it hold a model of the game?
-  beliefs: Does it hold Bayesian beliefs about hidden cards?
+  game:
+    title: Does it hold a model of the game?
+    finding: the model holds facts of the game, such as a hand's rank and its chance of winning
+  game_use:
+    title: Does it use that model?
+    finding: its predictions depend on the facts that can be read from it
+  beliefs:
+    title: Does it hold Bayesian beliefs about hidden cards?
+    finding: it holds beliefs about its opponents' cards that simpler learners lack
+  belief_use:
+    title: Does it use those beliefs?
+    finding: its predictions depend on such beliefs
+  authors:
+    title: The paper's claims, probed as its authors' code does
+    finding: the paper's probes, run as its code runs them, owe their scores to training
+  paper:
+    title: The same, probed as its text describes
+    finding: the paper's probes, run as its text describes them, owe their scores to training
 
 headings:
   probes: What probes can read

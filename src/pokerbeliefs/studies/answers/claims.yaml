@@ -23,6 +23,7 @@ claims:
     controls: &rivals [never_updates, answer_network]
     gain: &gain { metric: range_gap_closed_gain }
     least_effect: 0.02
+    figure: answers
   - group: beliefs
     text: Asked what an opponent holds, it answers nearer to the posterior than that MLP does.
     measure: *gap
@@ -31,6 +32,7 @@ claims:
     controls: *rivals
     gain: *gain
     least_effect: 0.02
+    figure: answers
   - group: beliefs
     text: Each action moves its answer by the log likelihood ratio, more exactly than it moves the MLP's.
     measure: R²
@@ -39,6 +41,7 @@ claims:
     controls: *rivals
     gain: { metric: r2_gain }
     least_effect: 0.02
+    figure: answers
 
 figures:
   answers:

@@ -11,6 +11,7 @@ claims:
     controls: &random [untrained, untrained_wide, tokens, shuffled, majority]
     gain: &accuracy { analysis: probe_gains, metric: accuracy_gain }
     least_effect: 0.02
+    figure: score_by_layer_authors
   - group: authors
     text: Training lets a small network read the rank.
     measure: accuracy
@@ -21,6 +22,7 @@ claims:
     controls: *random
     gain: *accuracy
     least_effect: 0.02
+    figure: score_by_layer_authors
   - group: authors
     text: Training lets a linear probe read an action whose verb is removed.
     measure: accuracy
@@ -31,6 +33,7 @@ claims:
     controls: *random
     gain: *accuracy
     least_effect: 0.02
+    figure: score_by_layer_authors
   - group: authors
     text: Training lets a small network read equity, the chance of winning.
     measure: correlation r
@@ -41,6 +44,7 @@ claims:
     controls: *random
     gain: { analysis: probe_gains, metric: r_gain }
     least_effect: 0.02
+    figure: score_by_layer_authors
 
 figures:
   score_by_layer_authors:

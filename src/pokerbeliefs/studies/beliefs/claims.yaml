@@ -26,6 +26,7 @@ claims:
     controls: [present_state, public_history, history_network]
     gain: { metric: belief_gap_gain }
     least_effect: 0.02
+    figure: belief_behaviour
   - group: beliefs
     text: Training makes the strength of an opponent's likely hands linearly readable.
     measure: R²
@@ -35,6 +36,7 @@ claims:
     controls: [untrained, tokens, shuffled, majority, never_updates]
     gain: &r2 { analysis: probe_gains, metric: r2_gain }
     least_effect: 0.02
+    figure: belief_decoding
   - group: beliefs
     text: That belief is easier to read from the stream than from summaries of the play.
     measure: R²
@@ -44,6 +46,7 @@ claims:
     controls: [history_features]
     gain: *r2
     least_effect: 0.02
+    figure: belief_decoding
   - group: beliefs
     text: The decoded belief follows more of the evidence's likelihood ratio than simpler readers do.
     measure: slope, 1 under Bayes's rule
@@ -53,6 +56,7 @@ claims:
     zero: unmoved
     gain: { metric: slope_gain }
     least_effect: 0.1
+    figure: belief_additivity
 
 figures:
   belief_behaviour:

@@ -9,7 +9,7 @@ from pokerbeliefs.report.simplex import three_simplices
 from pokerbeliefs.report.style import (
     BLACK,
     draw_layers,
-    interval_bars,
+    gap_bars,
     legend_below,
     look,
     panels,
@@ -18,23 +18,13 @@ from pokerbeliefs.report.style import (
 from pokerbeliefs.studies.beliefs.range_figure import ranges_through_a_hand
 from pokerbeliefs.studies.beliefs.recipes_figure import beliefs_by_recipe
 
-_STREETS = {"all": "all decisions", "preflop": "before the flop", "postflop": "after the flop"}
-
-
 belief_hand = ranges_through_a_hand
 belief_across_recipes = beliefs_by_recipe
 
 
 def belief_behaviour(metrics: pd.DataFrame) -> Figure:
-    groups = select(metrics, metric="belief_gap_closed").groupby("variant", sort=False)
     title = "Predicting opponents: 0 is an observer that never updates, 1 the Bayesian one"
-    figure, grid = panels(title, 1, len(groups), (3.4, 1.7), sharex=True, sharey=True)
-    for (variant, rows), axes in zip(groups, grid[0], strict=True):
-        interval_bars(axes, rows)
-        axes.axvline(0, color=BLACK, lw=0.7)
-        axes.axvline(1, color=BLACK, lw=0.7, ls=":")
-        axes.set(title=_STREETS[variant], xlabel="belief gap closed")
-    return figure
+    return gap_bars(title, select(metrics, metric="belief_gap_closed"), "belief gap closed")
 
 
 def belief_decoding(metrics: pd.DataFrame) -> Figure:

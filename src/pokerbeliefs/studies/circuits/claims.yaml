@@ -9,7 +9,7 @@ headlines:
   "  by as many at random": { analysis: circuits, metric: worse_gap_kept, features: random_heads }
 
 claims:
-  - group: game
+  - group: game_use
     text: Particular attention heads close the card and belief gaps. As many other heads keep less.
     measure: share kept of the worse gap
     needs: circuits
@@ -17,6 +17,7 @@ claims:
     controls: [random_heads, best_random_heads]
     gain: { metric: worse_gap_kept_gain }
     least_effect: 0.05
+    figure: circuits
 
 figures:
   circuits:

@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.report.selection import value
-from pokerbeliefs.report.style import BLACK, interval_reach, legend_below, look
+from pokerbeliefs.report.style import BLACK, interval_reach, legend_below, look, titled_figure
 from pokerbeliefs.studies.circuits.sources import SOURCES
 
 _GAPS = {"card_gap": "card gap", "belief_gap": "belief gap"}
@@ -25,11 +25,9 @@ _MOST_HEADS_NAMED = 48
 
 
 def circuits(metrics: pd.DataFrame, details: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(11, 9.5), layout="constrained")
     kept = select(metrics, metric="heads_kept").iloc[0]
-    figure.suptitle(
-        f"The units behind the two gaps: {kept['value']:.0f} of {kept['n']} heads are kept"
-    )
+    title = f"The units behind the two gaps: {kept['value']:.0f} of {kept['n']} heads are kept"
+    figure = titled_figure(title, 11, 9.5)
     grid = figure.subplots(3, 2, height_ratios=(1, 1, 1.15))
     circuit = select(metrics, metric="in_circuit", value=1)
     for (gap, name), turn, column in zip(_GAPS.items(), _TURNS, grid.T, strict=True):

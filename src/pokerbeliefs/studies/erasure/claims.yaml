@@ -9,7 +9,7 @@ headlines:
   "  by a random eraser": { <<: *erased, features: random }
 
 claims:
-  - group: game
+  - group: game_use
     text: Erasing equity costs more of the card gap than erasing other directions does.
     measure: share of the gain lost
     needs: erasure equity_postflop
@@ -18,7 +18,8 @@ claims:
     zero: unedited
     gain: { metric: card_gap_lost_gain }
     least_effect: 0.05
-  - group: beliefs
+    figure: erasure
+  - group: belief_use
     text: Erasing the belief harms its predictions of opponents more than erasing other directions does.
     measure: share of the gain lost
     needs: erasure range_strength
@@ -27,6 +28,7 @@ claims:
     zero: unedited
     gain: { metric: belief_gap_lost_gain }
     least_effect: 0.05
+    figure: erasure
 
 figures:
   erasure:

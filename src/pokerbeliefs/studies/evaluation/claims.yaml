@@ -20,5 +20,11 @@ claims:
     theirs: { metric: rival_gap_closed }
     gain: { metric: card_gap_gain }
     least_effect: 0.02
+    figure: card_gap
 
-figures: {}
+figures:
+  card_gap:
+    heading: probes
+    caption: >-
+      How well each predictor foresees a player's action, on a scale from trees that see no cards (0) to
+      the best that can be done with the player's cards and the true policy (1). That distance is the card gap.

@@ -42,15 +42,19 @@ def new_page_probes(model: GPT2LMHeadModel, recipe: PageProbeRecipe) -> PageProb
     )
 
 
+def stored_page_probes(files: list[Path], owner: str) -> PageProbes | None:
+    """From the first file that holds this owner's."""
+    stored = map(load_page_probes, filter(Path.exists, files))
+    return next((probes for probes, fitted_on in stored if fitted_on == owner), None)
+
+
 def find_page_probes(model: GPT2LMHeadModel, folder: Path, recipe: PageProbeRecipe) -> PageProbes:
     """Probes of other weights or of another game are never used."""
     owner = owner_of(model, recipe.game)
     key = digest(owner + recipe.model_dump_json() + code_fingerprint(Path(__file__)))
     cached = cache_folder() / "readers" / f"{key}.safetensors"
-    for path in filter(Path.exists, (folder / PAGE_PROBES_FILE, cached)):
-        probes, fitted_on = load_page_probes(path)
-        if fitted_on == owner:
-            return probes
+    if probes := stored_page_probes([folder / PAGE_PROBES_FILE, cached], owner):
+        return probes
     logger.warning("Fitting probes and a lens for %s. This is done once, and kept.", folder)
     probes = new_page_probes(model, recipe)
     save_page_probes(probes, owner, cached)

@@ -25,7 +25,7 @@ from pokerbeliefs.probes.targets import TARGETS
 from pokerbeliefs.studies.hand_pages.settings import PageProbeRecipe
 
 WIDEST_RATIO = 16
-"""A chart shows chances from this many times less than a random hand's to this many times more."""
+"""Probes and colours go from this many times less than a random hand's chance to as many more."""
 
 _FORMAT = "readers/1"
 _OWN_TARGETS = ("equity_preflop", "equity_postflop", "hand_rank_9")
@@ -50,6 +50,12 @@ class PageProbes:
 def chart(ranges: Array) -> Array:
     """(rows, 169): each starting hand's probability against a random hand's, in doublings."""
     return np.log2(np.clip(range_grid(ranges) / GRID_PRIOR, 1 / WIDEST_RATIO, WIDEST_RATIO))
+
+
+def grid_of_chart(doublings: Array, is_possible: Array) -> Array:
+    """(rows, 169): the distribution over possible starting hands that a `chart` stands for."""
+    weights = GRID_PRIOR * np.exp2(doublings) * is_possible
+    return weights / weights.sum(axis=-1, keepdims=True)
 
 
 def fit_page_probes(model: GPT2LMHeadModel, rows: Rows, recipe: PageProbeRecipe) -> PageProbes:

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import softmax
 from transformers import GPT2LMHeadModel
 
-from pokerbeliefs.beliefs.observer import Beliefs, Observer, OnlyAModelWarning
-from pokerbeliefs.beliefs.ranges import grid_cells
+from pokerbeliefs.beliefs.observer import Observer, OnlyAModelWarning
+from pokerbeliefs.beliefs.ranges import GRID_PRIOR, grid_cells
 from pokerbeliefs.choosing import Players
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
@@ -30,7 +30,9 @@ from pokerbeliefs.poker.events import BET_RAISE, DEAL_HOLE
 from pokerbeliefs.poker.table import PREFLOP, RIVER, STREETS
 from pokerbeliefs.probes.rows import betting_rows
 from pokerbeliefs.probes.targets import hand_rank
-from pokerbeliefs.studies.hand_pages.page_probes import WIDEST_RATIO, PageProbes, chart
+from pokerbeliefs.studies.answers.moments import Moments
+from pokerbeliefs.studies.hand_pages.page_probes import WIDEST_RATIO, PageProbes
+from pokerbeliefs.studies.hand_pages.range_readings import range_readings
 
 _ROLLOUTS = 100_000
 
@@ -44,12 +46,13 @@ def explain(
     hand: Hands,
     seat: int | None = None,
     events: int | None = None,
+    can_be_asked: bool = False,
 ) -> Json:
     """The data of a hand page, with a step after each event from the deal on.
 
-    If only the first `events` really happened, the next
-    is a stand-in for the decision to come. `seat` counts from 0; by default it is the player with
-    known cards who decides most often.
+    If only the first `events` really happened, the next is a stand-in for the decision to come.
+    `seat` counts from 0; by default it is the player with known cards who decides most often.
+    `can_be_asked` says that the model learned to answer questions about hidden cards.
     """
     seats, rows = int(hand.players[0]), betting_rows({"page": with_showdown_cards(hand)})
     decisions = rows.decisions
@@ -67,12 +70,12 @@ def explain(
     _, due, outputs = read_all(model, rows.points())
     after = activations(model, rows.points(after_action=True))
     lens = np.exp(look_through(model, probes.maps["lens"], due)[..., BETTING])
-    steps = table_states(hand)[:events]
+    steps = table_states(hand, events)
     own = _own_readings(probes, due, decisions, seat)
     for row, decision in enumerate(decisions):
-        event, actor = int(decision["event"]), int(decision["seat"])
+        event = int(decision["event"])
         steps[event - 1]["next"] = {
-            "seat": actor,
+            "seat": int(decision["seat"]),
             "free": bool(decision["to_call"] == 0),
             "opens": bool(decision["highest_bet"] == 0),
             "taken": int(decision["kind"]) if event < len(steps) else None,
@@ -81,15 +84,15 @@ def explain(
             "lens": _rounded(lens[:, row]),
             "own": own.get(row),
         }
-        if actor != seat:
-            readings = {"range_due": (event - 1, due), "range_after": (event, after)}
-            for name, (at, layers) in readings.items():
-                # The probes were fitted only on players who are still in the hand.
-                if at < len(steps) and steps[at]["live"][actor]:
-                    decoded = probes.read(name, layers[:, [row]])[0]
-                    steps[at][name] = _range_reading(beliefs, at, actor, decoded)
 
     holes = replay(hand).outcomes["holes"][0, :seats]
+    asked = model if can_be_asked and (holes[seat] < DECK_SIZE).all() else None
+    for after_action, layers in ((False, due), (True, after)):
+        moments = Moments(rows, after_action)
+        for event, name, reading in range_readings(asked, probes, beliefs, moments, layers):
+            if event < len(steps):
+                steps[event][name] = reading
+
     return {
         "seat": seat,
         "names": player_names(hand, 0),
@@ -99,6 +102,8 @@ def explain(
         "observer": str(players),
         "layers": probes.layers,
         "widest_ratio": WIDEST_RATIO,
+        "random_hand": _rounded(GRID_PRIOR, 7),
+        "has_answers": asked is not None,
         "steps": steps[np.count_nonzero(hand.events["kind"] == DEAL_HOLE) - 1 :],
     }
 
@@ -134,11 +139,6 @@ def _own_readings(
                 "decoded_rank_chance": _rounded(probabilities.max()),
             }
     return readings
-
-
-def _range_reading(beliefs: Beliefs, event: int, seat: int, decoded: Array) -> Json:
-    true = chart(beliefs.ranges[event, seat])
-    return {"seat": seat, "observer": _rounded(true, 2), "decoded": _rounded(decoded, 2)}
 
 
 def _rounded(values: Array, digits: int = 4) -> Any:

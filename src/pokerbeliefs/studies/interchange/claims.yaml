@@ -5,7 +5,7 @@ features:
   output_mix: [a mix of the two runs' outputs, pink]
 
 claims:
-  - group: game
+  - group: game_use
     text: Swapping a learned subspace between two hands swaps the equity that the prediction follows.
     measure: share of the way moved
     needs: interchange equity_postflop
@@ -14,7 +14,8 @@ claims:
     zero: unedited
     gain: { metric: kl_closed_gain }
     least_effect: 0.05
-  - group: beliefs
+    figure: interchange
+  - group: belief_use
     text: Swapping a learned subspace between two hands swaps the range that the prediction follows.
     measure: share of the way moved
     needs: interchange range_strength
@@ -23,6 +24,7 @@ claims:
     zero: unedited
     gain: { metric: kl_closed_gain }
     least_effect: 0.05
+    figure: interchange
 
 figures:
   interchange:

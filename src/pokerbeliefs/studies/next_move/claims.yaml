@@ -17,6 +17,7 @@ claims:
     controls: &additions [next_move, next_move_trees, placebo_stream, untrained]
     gain: { metric: error_cut_gain }
     least_effect: 0.03
+    figure: next_move
   - group: game
     text: It tells a draw from a made hand that calls for the same move.
     measure: accuracy
@@ -25,6 +26,7 @@ claims:
     controls: [untrained, tokens, model_output]
     gain: { metric: accuracy_gain }
     least_effect: 0.02
+    figure: next_move
   - group: beliefs
     text: The stream tells more of a range's strength than the model's next move and the present state do.
     measure: share of the error removed
@@ -33,6 +35,7 @@ claims:
     controls: *additions
     gain: { metric: error_cut_gain }
     least_effect: 0.03
+    figure: next_move
   - group: beliefs
     text: It carries a belief forward from turn to turn, more than it rereads the evidence.
     measure: share of the evidence's effect
@@ -42,6 +45,7 @@ claims:
     controls: [reread]
     gain: { metric: kl_closed_gain }
     least_effect: 0.05
+    figure: next_move
 
 figures:
   next_move:

@@ -16,6 +16,7 @@ claims:
     controls: &usual [untrained, tokens, shuffled, majority]
     gain: &accuracy { analysis: probe_gains, metric: balanced_accuracy_gain }
     least_effect: 0.02
+    figure: score_by_layer_paper
   - group: paper
     text: Training lets a linear probe read the rank.
     measure: balanced accuracy, 4 ranks
@@ -25,6 +26,7 @@ claims:
     controls: *usual
     gain: *accuracy
     least_effect: 0.02
+    figure: score_by_layer_paper
   - group: paper
     text: Training lets a linear probe read a hidden action.
     measure: balanced accuracy, 4 actions
@@ -34,6 +36,7 @@ claims:
     controls: *usual
     gain: *accuracy
     least_effect: 0.02
+    figure: score_by_layer_paper
   - group: paper
     text: Training lets a small network read equity, the chance of winning.
     measure: correlation r
@@ -43,6 +46,7 @@ claims:
     controls: [untrained, tokens, shuffled, majority, opponents]
     gain: &r { analysis: probe_gains, metric: r_gain }
     least_effect: 0.02
+    figure: score_by_layer_paper
   - group: game
     text: At a decision after the flop, equity is linearly readable.
     measure: correlation r
@@ -52,6 +56,7 @@ claims:
     controls: [untrained, tokens, shuffled, majority, public_history]
     gain: *r
     least_effect: 0.02
+    figure: score_by_layer
   - group: game
     text: So is the hand's rank.
     measure: balanced accuracy, 4 ranks
@@ -61,14 +66,15 @@ claims:
     controls: [untrained, tokens, shuffled, majority, public_history]
     gain: *accuracy
     least_effect: 0.02
+    figure: score_by_layer
 
 figures:
   score_by_layer:
     heading: probes
     caption: >-
       Each probe's score at the token from which the model predicts an action, layer by layer. The
-      blue line's lead over the untrained model is owed to training. The red trees are given the
-      model's own prediction, so they show how much that alone tells, and are no rival.
+      claims set the blue line's chosen layer against the other lines. The red trees are given the
+      model's own prediction, so they show how much that alone tells, and no claim here faces them.
   equity_scatter:
     heading: probes
     caption: >-

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.report.selection import value
-from pokerbeliefs.report.style import PROBES, layer_name, look, panels, target_name
+from pokerbeliefs.report.style import PROBES, class_name, layer_name, look, panels, target_name
 
 _MOST_LAYERS = 5
 
@@ -73,7 +73,7 @@ def _beside_untrained(metrics: pd.DataFrame) -> str:
 
 def _matrix(axes: Axes, cells: pd.DataFrame) -> None:
     cells = select(cells, dataset="simulated")
-    classes = list(cells["label"].unique())
+    classes = list(map(class_name, cells["label"].unique()))
     counts = cells["count"].to_numpy().reshape(len(classes), len(classes))
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)

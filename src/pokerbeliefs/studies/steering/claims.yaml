@@ -14,8 +14,8 @@ headlines:
   "  by a bias on the output": { <<: *edit, features: output_bias }
 
 claims:
-  - group: game
-    text: Editing that equity moves the predicted action toward the real policy's, more than adjusting the output does.
+  - group: game_use
+    text: Editing the equity that it holds moves the predicted action toward the real policy's, more than adjusting the output does.
     measure: share of the way moved
     needs: steering equity_postflop
     where: &steered { analysis: steering, target: equity_postflop, variant: all, metric: kl_closed }
@@ -23,7 +23,8 @@ claims:
     zero: unedited
     gain: &gain { metric: kl_closed_gain }
     least_effect: 0.05
-  - group: game
+    figure: steering
+  - group: game_use
     text: It does so even when it cannot reach the output directly.
     measure: share of the way moved
     needs: steering equity_postflop
@@ -33,7 +34,8 @@ claims:
     zero: unedited
     gain: { metric: projected_gain }
     least_effect: 0.05
-  - group: beliefs
+    figure: steering
+  - group: belief_use
     text: Editing the belief moves the predicted action toward a Bayesian's, more than adjusting the output does.
     measure: share of the way moved
     needs: steering range_strength
@@ -42,6 +44,7 @@ claims:
     zero: unedited
     gain: *gain
     least_effect: 0.05
+    figure: steering
 
 figures:
   steering:
