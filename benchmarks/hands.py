@@ -3,6 +3,7 @@
 import os
 import random
 import warnings
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,9 @@ from pokerbeliefs.hands.storage import read_hands, write_hands
 from pokerbeliefs.poker.agents import draw_styles
 
 SETTINGS = load_settings()
+POLICIES = ("myopic", "pluribus")
 PEER_HANDS = 600
+ROOM_HAND = Path(__file__).parents[1] / "tests/fault-cases/files/showdown.txt"
 OPEN_SPIEL_GAME = (
     "universal_poker(betting=nolimit,numPlayers=6,numRounds=4,blind=50 100 0 0 0 0,"
     "firstPlayer=3 1 1 1,numSuits=4,numRanks=13,numHoleCards=2,numBoardCards=0 3 1 1,"
@@ -46,11 +49,12 @@ def simulation(out):
     """The policies differ, so here the check is only that both keep the chips on the table."""
     theirs = timed(lambda: open_spiel_hands(5000))
     require(np.allclose(np.sum(theirs.answer, axis=1), 0), "OpenSpiel's chips")
-    for count in (5000, 500_000):
-        ours = timed(lambda n=count: write_hands(simulate_in_chunks(SETTINGS.game, n, seed=5), out))
+    for policy, count in product(POLICIES, (5000, 500_000)):
+        game = load_settings(game={"agents": {"policy": policy}}).game
+        ours = timed(lambda g=game, n=count: write_hands(simulate_in_chunks(g, n, seed=5), out))
         stacks = read_hands(out, most=5000).finishing_stacks
-        require((np.nansum(stacks, axis=1) == 6 * SETTINGS.game.stack).all(), "our chips")
-        work = f"Play {count:,} six-player hands, to Parquet"
+        require((np.nansum(stacks, axis=1) == 6 * game.stack).all(), "our chips")
+        work = f"Play {count:,} six-player hands of `{policy}`, to Parquet"
         yield rates(work, count / ours.seconds, "OpenSpiel", 5000 / theirs.seconds)
 
 
@@ -86,6 +90,28 @@ def importing(name, path, out):
     return rates(f"Import {name}", *speeds)
 
 
+def importing_room_text(scratch, out):
+    """One hand, many times over. We parse it with pokerkit, so this shows what the checks cost."""
+    text, path = (
+        "\n\n\n".join([ROOM_HAND.read_text()] * PEER_HANDS) + "\n\n\n",
+        scratch / "room.txt",
+    )
+    path.write_text(text)
+    ours = timed(lambda: import_to_parquet(path, out))
+    with warnings.catch_warnings(action="ignore"):
+        theirs = timed(lambda: list(HandHistory.from_pokerstars(text)), repeats=2)
+    require(ours.answer == len(theirs.answer) == PEER_HANDS, "the count of a room's hands")
+    speeds = PEER_HANDS / ours.seconds, "pokerkit", PEER_HANDS / theirs.seconds
+    return rates("Import PokerStars text", *speeds)
+
+
+def observing(policy):
+    game = load_settings(game={"agents": {"policy": policy}}).game
+    observer = Observer(simulate(game, 300, seed=1), draw_styles(game.agents))
+    watching = timed(lambda: summarise(observer, SETTINGS.beliefs.rollouts, seed=0), repeats=2)
+    return rates(f"Observe six-player hands of `{policy}`, with summaries", 300 / watching.seconds)
+
+
 def run(scratch):
     out, hands = scratch / "hands.parquet", simulate(SETTINGS.game, 20_000, seed=1)
     yield from simulation(out)
@@ -98,7 +124,5 @@ def run(scratch):
     if dataset := os.environ.get("PHH_DATASET"):
         folders |= {f"{name} hands": Path(dataset, name) for name in ("pluribus", "online")}
     yield from (importing(name, path, out) for name, path in folders.items())
-
-    observer = Observer(hands[:300], draw_styles(SETTINGS.game.agents))
-    watching = timed(lambda: summarise(observer, SETTINGS.beliefs.rollouts, seed=0), repeats=2)
-    yield rates("Observe six-player hands, with summaries", 300 / watching.seconds)
+    yield importing_room_text(scratch, out)
+    yield from map(observing, POLICIES)

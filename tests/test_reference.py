@@ -15,7 +15,9 @@ from pokerbeliefs.model.abilities import Ability, abilities
 from pokerbeliefs.model.encoding import encode, in_view
 from pokerbeliefs.model.record import read_record
 from pokerbeliefs.model.settings import Recipe
+from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.model.vocabulary import to_text
+from pokerbeliefs.poker.settings import recorded_game
 from pokerbeliefs.studies.hand_pages.cache import PAGE_PROBES_FILE, owner_of
 from pokerbeliefs.studies.hand_pages.page_probes import load_page_probes
 
@@ -29,10 +31,11 @@ def test_the_simulator_and_the_encoding_give_the_tokens_that_it_was_trained_on(s
     assert to_text(in_view(sequences[:1], np.array([2])).tokens) == trained_on["first_hand_from_p3"]
 
 
-def test_its_page_probes_were_fitted_on_it(reference, settings):
-    assert load_page_probes(REFERENCE_MODEL / PAGE_PROBES_FILE)[1] == owner_of(
-        reference, settings.game
-    )
+@pytest.mark.parametrize("name", SHIPPED_MODELS)
+def test_a_shipped_models_page_probes_were_fitted_on_it(name):
+    folder = SHIPPED_MODELS[name]
+    owner = owner_of(load_model(folder), recorded_game(read_record(folder).game))
+    assert load_page_probes(folder / PAGE_PROBES_FILE)[1] == owner
 
 
 @pytest.mark.parametrize("name", SHIPPED_MODELS)
@@ -45,7 +48,7 @@ def test_a_shipped_models_recipe_describes_it_and_it_is_small(name, settings):
     start = json.loads((folder / "config.json").read_text())["pokerbeliefs_start"]["settings"]
     assert settings.model.model_dump() | start == overlay.model.model_dump() | {"pretrained": None}
     series = record.simulated[0]
-    assert record.game == series.game == overlay.game.model_dump(mode="json")
+    assert recorded_game(record.game) == recorded_game(series.game) == overlay.game
     assert (series.seed, series.count) == (overlay.hands.seed, overlay.hands.model)
     assert sum(file.stat().st_size for file in folder.iterdir()) < 6e6
 

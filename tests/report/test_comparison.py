@@ -136,6 +136,6 @@ def test_a_sweeps_report_says_which_recipe_is_better_and_which_it_judges(visit, 
     write_report(experiment, metrics, [], [], tmp_path / "report.html")
     page = visit(tmp_path / "report.html", 375)
     assert "Card gap closed: wide is best." in page.inner_text("body")
-    assert "Claims about narrow" in page.inner_text("body")
+    assert "about the first recipe, narrow" in page.inner_text("body")
     assert page.locator("#comparison td").last.inner_text() == "better"
     assert page.evaluate("document.documentElement.scrollWidth") <= 375

@@ -15,7 +15,8 @@ def eval7_cards(cards):
 
 def pokerkit_states(fields):
     """The state before each written action, and at the end. Nothing missing is made up."""
-    state = HandHistory(**fields).create_state()
+    standard = {name: value for name, value in fields.items() if not name.startswith("_")}
+    state = HandHistory(**standard).create_state()
     for action in fields["actions"]:
         yield state
         with warnings.catch_warnings():

@@ -9,6 +9,7 @@ from transformers import GPT2LMHeadModel
 from pokerbeliefs.core.files import cache_folder
 from pokerbeliefs.core.fingerprint import code_fingerprint, digest
 from pokerbeliefs.hands.simulation import simulate
+from pokerbeliefs.poker.policies.names import MYOPIC
 from pokerbeliefs.poker.settings import GameSettings
 from pokerbeliefs.probes.rows import betting_rows
 from pokerbeliefs.studies.hand_pages.page_probes import (
@@ -26,7 +27,9 @@ PAGE_PROBES_FILE = "readers.safetensors"
 
 def owner_of(model: GPT2LMHeadModel, game: GameSettings) -> str:
     """A hash of the weights and the game, which probes are good for and no others."""
-    weights = hashlib.sha256(game.model_dump_json().encode())
+    # The files that 0.1.0 stored name no policy, as there was only the default.
+    unnamed = {"agents": {"policy"}} if game.agents.policy.source == MYOPIC else None
+    weights = hashlib.sha256(game.model_dump_json(exclude=unnamed).encode())
     for _, tensor in sorted(model.state_dict().items()):
         weights.update(tensor.cpu().contiguous().numpy())
     return weights.hexdigest()
