@@ -41,5 +41,11 @@ def run(scratch):
     yield command("one hand", "predict open.phh")
     yield command("the longest of 1,000 hands", "explain whole.phh --out hand.html")
     yield command("the longest of 1,000 hands", "range whole.phh")
+    for target in ("equity_postflop", "range_strength"):
+        yield command(target, f"probe {target}")
+    for count in (100, 5000):
+        yield command(
+            f"{count:,} hands", f"dataset --hands {count} --model reference --out {count}"
+        )
     write_phh(hands[:2000], scratch / "2000.phhs")
     yield command("2,000 hands", "range 2000.phhs --out ranges.parquet")

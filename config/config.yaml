@@ -59,17 +59,18 @@ train_on: simulated # Or a name from real_hands. Probes are fitted on simulated 
 real_test_share: 0.2 # The share of those real hands that is kept for scoring.
 real_test_hands: 100000 # A larger real dataset is scored on this many, evenly spaced.
 
-trained_model: null # A model folder to analyse in place of training one.
+trained_model: null # A causal model to analyse in place of training one: a folder or a Hub name.
 transfer_test: false # Allow that model to be scored in another game than it learned.
 
 model:
-  pretrained: null # A GPT-2 to start from: a folder, or a Hub name of the shape below.
+  pretrained: null # To start from: one of our folders, or a GPT-2 of the shape below.
+  architecture: gpt2 # gpt2, llama or gpt_neox.
   layers: 4
   width: 64
   heads: 4
   mlp_width: 128
   context: 192 # In tokens. A longer hand is counted and left out.
-  activation: relu # relu, gelu or gelu_new.
+  activation: relu # relu, gelu, gelu_new or silu.
   dropout: 0.0
   tie_embeddings: false
   embedding_std: 0.3
@@ -147,6 +148,11 @@ probes:
     linear: { steps: 100 } # The most L-BFGS steps for classes. Numbers are solved exactly.
     mlp: { steps: 700, learning_rate: 0.02, weight_decays: [0.01, 1.0] }
 
+own_features: # Features of yours, probed beside the model's. See docs/benchmark.md.
+  dataset: null # The folder from `pokerbeliefs dataset` whose rows they are for.
+  files: {} # A name for each .npy file, as in {mine: mine.npy}.
+  targets: [equity_postflop, range_strength]
+
 authors:
   seed: 0
   rollouts: 1000
@@ -213,6 +219,7 @@ edits: # The cases for steering, interchange and erasure.
 steering:
   doses: [0.25, 0.5, 1, 1.5, 2, 3] # At 1, the probe's reading moves as far as the truth does.
   tilt: 4 # The most that a range's log-odds shift between the worst holding and the best.
+  directions: {} # Yours, by name and target, as in {mine: {equity_postflop: mine.npy}}.
   followed_rows: 1000 # Test cases whose hands are read to the end, for side effects.
 
 interchange: # Of equity_postflop and range_strength, if they are among edits.targets.
@@ -242,6 +249,7 @@ autoencoder:
   steps: 2000
   batch_size: 256
   learning_rate: 0.005
+  dictionaries: {} # Yours, for one layer: a .npy file of directions, or a folder as sparsify writes.
   top_hands: 5 # Listed for each latent.
 
 circuits:

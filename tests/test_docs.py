@@ -50,6 +50,19 @@ def test_the_code_in_extending_md_runs(after_a_default_run):
     assert names["logits"].shape == (1, 8, 80)
 
 
+@pytest.mark.slow
+def test_the_dataset_and_the_code_in_benchmark_md_run(command):
+    page, names = ROOT / "docs/benchmark.md", {}
+    (line,) = re.findall(r"^pokerbeliefs (dataset .*)", page.read_text(), re.M)
+    assert command(*line.replace("2000", "300").split())[0] == 0
+    for block in python_in(page):
+        exec(block, names)
+    assert len(names["rows"]) == len(names["posterior"]) == len(names["stream"])
+    scores = select(names["metrics"], analysis="probes", variant="natural", metric="r2")
+    r2 = scores.set_index("features")["value"]
+    assert r2["trained"] > r2["mine"] > r2["shuffled"]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):

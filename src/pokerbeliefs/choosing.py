@@ -9,9 +9,10 @@ import numpy as np
 
 from pokerbeliefs.config import load_settings
 from pokerbeliefs.core.overlays import read_overlay
-from pokerbeliefs.core.project import SHIPPED_MODELS, find_model, model_name
+from pokerbeliefs.core.project import SHIPPED_MODELS, model_name
 from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.who_played import noted_agents
+from pokerbeliefs.model.folders import find_model
 from pokerbeliefs.model.record import read_record
 from pokerbeliefs.poker.policies.names import MYOPIC, PLURIBUS
 from pokerbeliefs.poker.settings import AgentSettings, GameSettings, recorded_agents, recorded_game

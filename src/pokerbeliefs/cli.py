@@ -15,18 +15,24 @@ from pokerbeliefs.core.garbage_collection import collect_rarely
 from pokerbeliefs.core.project import (
     PROJECT,
     SHIPPED_MODELS,
-    find_model,
     model_name,
 )
 
-MODEL_HELP = f"A model folder, or one that ships: {', '.join(SHIPPED_MODELS)}."
+MODEL_HELP = f"A model folder, a Hub name, or one that ships: {', '.join(SHIPPED_MODELS)}."
 Model = Annotated[
     Path | None, typer.Option(help=MODEL_HELP, show_default="one that learned from such players")
 ]
 Overlay = Annotated[
     Path | None, typer.Option(help="An overlay with `game`, such as a policy of your own.")
 ]
+Seed = Annotated[
+    int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same hands.")
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace --out if it exists.")]
+Layers = Annotated[
+    list[int] | None,
+    typer.Option("--layer", min=0, help="Read this layer. Repeat it for more.", show_default="all"),
+]
 HandNumber = Annotated[int | None, typer.Option(min=1, help="Which hand of a file that has many.")]
 
 app = typer.Typer(
@@ -192,6 +198,7 @@ def show_ranges(
     from pokerbeliefs.choosing import Chooser
     from pokerbeliefs.hands.numbered import read_numbered
     from pokerbeliefs.model.abilities import Ability, require
+    from pokerbeliefs.model.folders import find_model
 
     if model:
         require(find_model(model), {Ability.QUESTIONS})
@@ -241,15 +248,62 @@ def explain(
     from pokerbeliefs.studies.hand_pages.cache import find_page_probes
     from pokerbeliefs.studies.hand_pages.run import explain as explain_hand
 
-    gpt2 = load_model(folder)
+    loaded = load_model(folder)
     chooser.announce(played, players, folder)
-    probes = find_page_probes(gpt2, folder, recipe)
+    probes = find_page_probes(loaded, folder, recipe)
     can_be_asked = Ability.QUESTIONS in abilities(folder)
-    steps = explain_hand(gpt2, probes, players, played, seat and seat - 1, events, can_be_asked)
+    steps = explain_hand(loaded, probes, players, played, seat and seat - 1, events, can_be_asked)
     title = Path(entry.file).name + (f", hand [{entry.key}]" if entry.key else "")
     cautions = chooser.cautions(played, players, folder)
     write_hand_page(HandPage(steps, title, model_name(folder), cautions), out)
     typer.echo(f"Written to {out}")
+
+
+@app.command()
+def probe(
+    target: Annotated[
+        str, typer.Argument(help="Such as equity_postflop or range_strength; or FILE.py:NAME.")
+    ],
+    model: Annotated[Path, typer.Option(help=MODEL_HELP)] = Path("reference"),
+    hands: Annotated[int, typer.Option(help="To fit on, to choose a layer and to score.")] = 1500,
+    seed: Seed = 0,
+    layers: Layers = None,
+    mlp: Annotated[
+        bool, typer.Option("--mlp", help="Fit an MLP as well as a linear probe.")
+    ] = False,
+    configfile: Overlay = None,
+    out: Annotated[Path | None, typer.Option(help="A .csv file, for every layer's scores.")] = None,
+    force: Force = False,
+) -> None:
+    """Fit one probe, and print its score beside its controls."""
+    if out:
+        _check_out(out, force, ".csv")
+    from pokerbeliefs.benchmark.scoring import probe as run_probe
+    from pokerbeliefs.core.files import replacing
+    from pokerbeliefs.report.probe_table import probe_table
+
+    metrics = run_probe(target, model, hands, seed, layers, mlp, configfile)
+    typer.echo("\n".join([f"The model {model}, on {hands:,} fresh hands.", *probe_table(metrics)]))
+    if out:
+        with replacing(out) as draft:
+            metrics.drop(columns="model").to_csv(draft, index=False)
+
+
+@app.command()
+def dataset(
+    hands: Annotated[int, typer.Option(help="How many hands to play.")],
+    out: Annotated[Path, typer.Option(help="A new folder.")],
+    seed: Seed = 0,
+    model: Annotated[Path | None, typer.Option(help=f"For activations. {MODEL_HELP}")] = None,
+    layers: Layers = None,
+    configfile: Overlay = None,
+    force: Force = False,
+) -> None:
+    """Write decisions with their labels, true posteriors and activations, for pandas and numpy."""
+    from pokerbeliefs.benchmark.export import write_dataset
+
+    written = write_dataset(out, hands, seed, model, layers, configfile, force)
+    typer.echo(f"{len(written.table):,} rows written to {out}. Its README.md describes them.")
 
 
 @app.command()

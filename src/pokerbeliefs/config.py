@@ -10,10 +10,8 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import (
-    AfterValidator,
     BeforeValidator,
     Field,
-    StringConstraints,
     ValidationError,
     create_model,
     model_validator,
@@ -24,9 +22,10 @@ from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.nested import differences, merged, updated
 from pokerbeliefs.core.overlays import read_overlay
 from pokerbeliefs.core.project import DEFAULTS, STUDIES, expanded
-from pokerbeliefs.core.settings import Count, Section, Seed, Share
+from pokerbeliefs.core.settings import Count, Name, Section, Seed, Share, UserPath
 from pokerbeliefs.hands.settings import HandSettings
-from pokerbeliefs.model.record import ModelRecord, read_record, read_shape
+from pokerbeliefs.model.folders import find_model, read_shape
+from pokerbeliefs.model.record import ModelRecord, read_record
 from pokerbeliefs.model.settings import (
     Device,
     ExampleSettings,
@@ -36,21 +35,20 @@ from pokerbeliefs.model.settings import (
 )
 from pokerbeliefs.poker.settings import GameSettings, recorded_game
 from pokerbeliefs.probes.settings import CaseSettings, ProbeSettings, split_target
+from pokerbeliefs.report.catalogue import catalogue
 from pokerbeliefs.report.settings import FigureSettings
 
 SIMULATED = "simulated"
+EXPORTED = "exported"
+"""The `dataset` of scores on the rows that `own_features.dataset` names."""
 
 _SWEPT_SECTIONS = {"model", "examples", "training"}
-
-# Names become folders and spreadsheet cells.
-Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=100)]
 
 
 def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-UserPath = Annotated[Path, AfterValidator(expanded)]
 Paths = Annotated[list[UserPath], Field(min_length=1), BeforeValidator(_as_list)]
 
 
@@ -152,9 +150,10 @@ class Settings(Section):
         recipes = self.recipes().values()
         lists = self.probes.targets.get("decision", []), dict(self)["beliefs"].targets
         names = [{split_target(entry)[1] for entry in entries} for entries in lists]
+        taken = SIMULATED, *[EXPORTED] * bool(dict(self)["own_features"].files)
         faults = {
             "studies: nothing is turned on": not (self.studies.poker or self.studies.toy),
-            f"real_hands: the name {SIMULATED} is taken": SIMULATED in self.real_hands,
+            **{f"real_hands: the name {n} is taken": n in self.real_hands for n in taken},
             "train_on: should be simulated or a name in real_hands": (
                 self.train_on not in (SIMULATED, *self.real_hands)
             ),
@@ -172,6 +171,7 @@ class Settings(Section):
                 self.training_processes > recipe.examples.batch_size for recipe in recipes
             ),
         }
+        faults |= self._faults_of_own_methods()
         depth = min(recipe.model.layers for recipe in recipes)
         for name, section in self:
             if isinstance(layers := getattr(section, "layers", None), list):
@@ -193,6 +193,21 @@ class Settings(Section):
         if found := [fault for fault, is_present in faults.items() if is_present]:
             raise InputError("\n  ".join(found))
         return self
+
+    def _faults_of_own_methods(self) -> dict[str, Any]:
+        features, coding, steering = (
+            dict(self)[s] for s in ("own_features", "autoencoder", "steering")
+        )
+        edited = {split_target(entry)[1] for entry in self.edits.targets}
+        names = {*features.files, *coding.dictionaries, *steering.directions}
+        return {
+            f"{name} cannot name a method of yours: one of ours has that name": True
+            for name in sorted(names & catalogue().features.keys())
+        } | {
+            f"steering.directions.{name}: a target is not among edits.targets": files.keys()
+            - edited
+            for name, files in steering.directions.items()
+        }
 
     def _training_steps(self, recipe: Recipe) -> int:
         examples = recipe.examples
@@ -244,17 +259,17 @@ def _fitted_to_source_model(config: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(model := config["model"], dict):
         return config
     if isinstance(adopted := config["trained_model"], str | Path):
-        shape = read_shape(expanded(adopted) / "config.json")
+        shape = read_shape(folder := find_model(adopted))
         context = min(shape["context"], _validated(ModelSettings, model).context)
         sizes = {key: shape[key] for key in ("layers", "width", "heads", "mlp_width")}
-        record = read_record(expanded(adopted))
+        record = read_record(folder)
         # Whatever the config says, it was asked only if its record says so.
         unasked = merged(config["examples"], {"questions": {"share": 0}})
         examples = updated(unasked, record.recipe["examples"] if record else {})
         model = model | sizes | {"context": context, "pretrained": None}
-        return config | {"model": model, "examples": examples}
+        return config | {"trained_model": folder, "model": model, "examples": examples}
     if isinstance(start := model["pretrained"], str | Path) and expanded(start).is_dir():
-        shape = read_shape(expanded(start) / "config.json")
+        shape = read_shape(expanded(start))
         return config | {
             "model": model
             | shape

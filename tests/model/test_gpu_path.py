@@ -68,7 +68,7 @@ def test_gradients_in_bfloat16_are_those_of_the_stock_model(monkeypatch, length)
     weights = np.full((5, length), 1 / length, np.float32)
     set_gradients(learner, [Batch(tokens[:, :-1].numpy(), tokens[:, 1:].numpy(), weights)], map)
     ours, theirs = (
-        torch.cat([p.grad.flatten() for p in gpt2.parameters()]) for gpt2 in (learner.gpt2, stock)
+        torch.cat([p.grad.flatten() for p in gpt2.parameters()]) for gpt2 in (learner.model, stock)
     )
     assert 0 < (ours - theirs).norm() < 0.1 * theirs.norm()
 

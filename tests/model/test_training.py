@@ -83,10 +83,10 @@ def test_accumulated_gradients_are_those_of_transformers_own_loss_on_one_batch()
     tokens = np.random.default_rng(0).integers(5, 80, (6, 11))
     halves = [Batch(t[:, :-1], t[:, 1:], np.ones((3, 10), np.float32)) for t in np.split(tokens, 2)]
     set_gradients(learner, halves, map)
-    ours = [parameter.grad.clone() for parameter in learner.gpt2.parameters()]
+    ours = [parameter.grad.clone() for parameter in learner.model.parameters()]
     learner.zero_grad()
-    (10 * learner.gpt2(torch.tensor(tokens), labels=torch.tensor(tokens)).loss).backward()
-    torch.testing.assert_close(ours, [parameter.grad for parameter in learner.gpt2.parameters()])
+    (10 * learner.model(torch.tensor(tokens), labels=torch.tensor(tokens)).loss).backward()
+    torch.testing.assert_close(ours, [parameter.grad for parameter in learner.model.parameters()])
 
 
 def test_training_learns_and_folds_into_a_plain_model(sequences):

@@ -57,6 +57,8 @@ def test_a_study_runs_from_a_wheel_in_a_folder_with_a_space(tmp_path):
     assert str(examples) in (folder / "results/mine/provenance/config.json").read_text()
     assert "Likeliest" in run_installed(environment, folder, "range", examples, "--number", "3")
     run_installed(environment, folder, "explain", examples, "--number", "3", "--out", "hand.html")
+    run_installed(environment, folder, "dataset", "--hands", "5", "--out", "decisions")
+    assert "5 simulated hands" in (folder / "decisions/README.md").read_text()
 
 
 def test_a_git_url_installs_the_whole_workflow(tmp_path):

@@ -93,7 +93,7 @@ def test_a_model_that_a_release_left_in_the_results_is_kept_with_its_checkpoints
 def test_a_start_that_cannot_be_found_is_refused_before_anything_is_removed(desk):
     own = desk.read(WEIGHTS)
     shown = desk.run("--config 'model={pretrained: no/such/folder}'", succeeds=False)
-    assert "no/such/folder is neither a folder nor a model on the Hub" in shown
+    assert "no/such/folder is not a model folder, nor on the Hub" in shown
     assert desk.read(WEIGHTS) == own
     assert (
         desk.stale(

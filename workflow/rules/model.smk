@@ -88,6 +88,7 @@ else:
         output:
             trained=directory(f"{OUT}/models/{{run}}/trained"),
             untrained=directory(f"{OUT}/models/{{run}}/untrained"),
+        priority: 1
         resources:
             **request(mb=model_mb()),
         params:

@@ -1,6 +1,7 @@
 # What the studies share, and how each says what it makes. Every file in studies/ is included.
 
 from pokerbeliefs.core.project import PROJECT
+from pokerbeliefs.model.folders import read_shape, reads_text
 from pokerbeliefs.probes.settings import TARGETS_OF_CARDS, TARGETS_OF_POSTERIOR
 
 TABLES, FIGURES, RAN, LEFT_OUT = [], {}, [], []
@@ -24,7 +25,40 @@ def study_of_each_run(name, **more):
 
 
 def is_on(name):
-    return settings.studies.poker and getattr(settings.studies, name)
+    return settings.studies.poker and getattr(settings.studies, name) and name not in CANNOT_APPLY
+
+
+# Studies that this kind of model rules out, and why.
+READS_TEXT = settings.trained_model is not None and reads_text(settings.trained_model)
+if settings.trained_model is None:
+    ARCHITECTURES = {recipe.model.architecture for _, recipe in RUNS.values()}
+else:
+    ARCHITECTURES = {read_shape(settings.trained_model)["architecture"]}
+CANNOT_APPLY = {}
+if READS_TEXT:
+    CANNOT_APPLY |= dict.fromkeys(
+        ["answers", "next_move", "real_play"],
+        "a language model is scored only on actions, and not on sizes or cards",
+    ) | dict.fromkeys(
+        ["authors", "patching", "circuits"],
+        "it works on the game's own tokens, and a language model cuts the text otherwise",
+    )
+if ARCHITECTURES != {"gpt2"}:
+    CANNOT_APPLY.setdefault("circuits", "it knows where only GPT-2 keeps its attention heads")
+LEFT_OUT += [
+    f"The study {name}: {reason}."
+    for name, reason in CANNOT_APPLY.items()
+    if settings.studies.poker and getattr(settings.studies, name)
+]
+
+# The files of a user's own methods.
+OWN_METHODS_CHECKED = f"{OUT}/interpret/own_methods_checked"
+DIRECTION_FILES = [file for own in settings.steering.directions.values() for file in own.values()]
+DICTIONARY_FILES = [
+    file
+    for path in settings.autoencoder.dictionaries.values()
+    for file in ([path / "cfg.json", path / "sae.safetensors"] if path.is_dir() else [path])
+]
 
 
 # The inputs and params of any rule that scores a model.

@@ -4,6 +4,7 @@ from pokerbeliefs.core.metrics import keyed, write_metrics
 from pokerbeliefs.hands.baselines import read_baseline
 from pokerbeliefs.hands.storage import read_hands
 from pokerbeliefs.model.storage import load_model
+from pokerbeliefs.model.text_model import TextModel
 from pokerbeliefs.probes.rows import betting_rows
 from pokerbeliefs.studies.evaluation.run import (
     evaluate,
@@ -27,7 +28,8 @@ with running(snakemake) as (inputs, output, params):
             *evaluate(model, rows, baselines, sizes.sampled_moves),
             *token_losses(model, hands[: sizes.token_loss_hands], params.examples, params.context),
         ]
-        if agents and params.examples.loss_weights.dealt_card and params.examples.infill_share < 1:
+        deals = params.examples.loss_weights.dealt_card and params.examples.infill_share < 1
+        if agents and deals and not isinstance(model, TextModel):
             scores += sampled_hand_shares(model, hands, sizes.sampled_hands)
         metrics += keyed(scores, dataset=name)
     write_metrics(metrics, output[0], analysis="evaluation", **params.key)

@@ -25,7 +25,7 @@ with running(snakemake) as (inputs, output, params):
     probes = stored_page_probes([its_own], owner) or new_page_probes(model, params.recipe)
     save_page_probes(probes, owner, Path(output[0], PAGE_PROBES_FILE))
     hands = read_hands(*paths(inputs.hands), most=HANDS_SEARCHED_A_PAGE * params.examples)
-    chosen = hands_with_river_bets(hands, params.examples, model.config.n_positions)
+    chosen = hands_with_river_bets(hands, params.examples, model.config.max_position_embeddings)
     players = Players(game.agents, are_simulated=True)
     can_be_asked = Ability.QUESTIONS in abilities(Path(inputs.trained))
     for number, hand in enumerate(chosen, start=1):

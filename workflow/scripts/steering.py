@@ -6,6 +6,7 @@ from job import running
 from pokerbeliefs.core.metrics import DETAILS, keyed, write_metrics
 from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.probes.loading import load_cases
+from pokerbeliefs.probes.own_features import read_vectors
 from pokerbeliefs.studies.steering.run import steer
 
 with running(snakemake) as (inputs, output, params):
@@ -13,7 +14,13 @@ with running(snakemake) as (inputs, output, params):
     for target, cases in load_cases(
         inputs, params.cases, params.observed, params.context, params.agents
     ):
-        scores, curves = steer(model, cases, params.steering, params.fitting)
+        shape = model.config.hidden_size, model.config.num_hidden_layers + 1
+        own = {
+            name: read_vectors(files[target], *shape)
+            for name, files in params.steering.directions.items()
+            if target in files
+        }
+        scores, curves = steer(model, cases, params.steering, params.fitting, own)
         metrics += keyed(scores, target=target)
         details.append(curves.assign(target=target))
     write_metrics(metrics, output.metrics, site="decision", **params.key)

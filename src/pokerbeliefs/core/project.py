@@ -30,13 +30,10 @@ def commit() -> str | None:
     return None
 
 
-def find_model(name: Path) -> Path:
-    """A model folder, or else the shipped model of that name."""
-    return name if (name / "config.json").exists() else SHIPPED_MODELS.get(str(name), name)
-
-
 def model_name(folder: Path) -> str:
     shipped = {path: name for name, path in SHIPPED_MODELS.items()}
+    if folder.parent.name == "snapshots":  # In the Hub's cache, as models--OWNER--NAME.
+        return "the model " + "/".join(folder.parents[1].name.split("--")[1:])
     return f"the {shipped[folder]} model" if folder in shipped else f"the model {folder}"
 
 

@@ -1,8 +1,18 @@
 """The base and the number types of every package's settings."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+)
+
+from pokerbeliefs.core.project import expanded
 
 
 class Section(BaseModel):
@@ -33,3 +43,15 @@ Seed = Annotated[int, Field(ge=0, lt=2**32), _NUMBER]
 Positive = Annotated[float, Field(gt=0), _NUMBER]
 NonNegative = Annotated[float, Field(ge=0), _NUMBER]
 Share = Annotated[float, Field(ge=0, le=1), _NUMBER]
+
+
+def _existing(path: Path) -> Path:
+    if not path.is_file():
+        raise ValueError("no such file")
+    return path
+
+
+# Names become folders and spreadsheet cells.
+Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=100)]
+UserPath = Annotated[Path, AfterValidator(expanded)]
+UserFile = Annotated[UserPath, AfterValidator(_existing)]

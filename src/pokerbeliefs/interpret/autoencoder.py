@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.devices import mixed_precision
+from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.files import replacing
 from pokerbeliefs.core.formats import require_format
 from pokerbeliefs.core.tensor_files import read_tensors, write_tensors
@@ -116,7 +117,10 @@ def save_autoencoder(coder: Autoencoder, folder: Path) -> None:
 
 def load_autoencoder(folder: Path) -> Autoencoder:
     config = json.loads((folder / "cfg.json").read_text())
-    require_format(folder, config.get("pokerbeliefs_format"), _FORMAT)
+    require_format(folder, config.get("pokerbeliefs_format", _FORMAT), _FORMAT)
     stored, _ = read_tensors(folder / "sae.safetensors")
-    encoder, bias, decoder, shift = (stored[name] for name in _TENSOR_NAMES)
+    is_top_k = config.get("activation", "topk") == "topk" and "k" in config
+    if not is_top_k or config.get("transcode") or not stored.keys() >= set(_TENSOR_NAMES):
+        raise InputError(f"{folder} is not a TopK autoencoder in sparsify's format")
+    encoder, bias, decoder, shift = (stored[name].float() for name in _TENSOR_NAMES)
     return Autoencoder(encoder, bias, decoder, shift, config["k"])

@@ -3,30 +3,31 @@
 import numpy as np
 import torch
 from torch import Tensor
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.devices import mixed_precision
 from pokerbeliefs.interpret.settings import Descent
+from pokerbeliefs.model.anatomy import final_norm
+from pokerbeliefs.model.stream import CausalModel, unembed
 from pokerbeliefs.probes.descent import Schedule, best_along_descent
 from pokerbeliefs.probes.probes import Affine
 from pokerbeliefs.probes.whitening import whitening
 
 
-def logit_lens(model: GPT2LMHeadModel) -> Affine:
+def logit_lens(model: CausalModel) -> Affine:
     """A lens translates each layer into the last one's terms. This one leaves it as it is."""
-    layers, width = model.config.n_layer + 1, model.config.n_embd
+    layers, width = model.config.num_hidden_layers + 1, model.config.hidden_size
     return Affine(torch.eye(width).repeat(layers, 1, 1), torch.zeros(layers, 1, width))
 
 
 @torch.no_grad()
-def look_through(model: GPT2LMHeadModel, lens: Affine, layers: Array) -> Array:
+def look_through(model: CausalModel, lens: Affine, layers: Array) -> Array:
     """Log probabilities (layers, rows, vocabulary) from activations (layers, rows, width)."""
     return _unembed(model, lens(torch.as_tensor(layers)).to(model.device)).cpu().numpy()
 
 
 def fit_lens(
-    model: GPT2LMHeadModel, layers: Array, outputs: Array, splits: Array, settings: Descent
+    model: CausalModel, layers: Array, outputs: Array, splits: Array, settings: Descent
 ) -> Affine:
     """The translators whose predictions have the least KL from `outputs` (rows, vocabulary).
 
@@ -59,7 +60,7 @@ def fit_lens(
 
 
 def tuned_lens(
-    model: GPT2LMHeadModel, layers: Array, outputs: Array, splits: Array, settings: Descent
+    model: CausalModel, layers: Array, outputs: Array, splits: Array, settings: Descent
 ) -> Affine:
     """`fit_lens` on the model's own layers, of which the last needs no translating."""
     lens = fit_lens(model, layers, outputs, splits, settings)
@@ -68,5 +69,5 @@ def tuned_lens(
     return lens
 
 
-def _unembed(model: GPT2LMHeadModel, stream: Tensor) -> Tensor:
-    return model.lm_head(model.transformer.ln_f(stream.float())).log_softmax(dim=-1)
+def _unembed(model: CausalModel, stream: Tensor) -> Tensor:
+    return unembed(model, final_norm(model)(stream.float())).log_softmax(dim=-1)

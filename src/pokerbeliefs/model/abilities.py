@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.project import SHIPPED_MODELS, model_name
+from pokerbeliefs.model.folders import reads_text
 from pokerbeliefs.model.record import read_record
 from pokerbeliefs.model.settings import has_questions
 
@@ -25,8 +26,8 @@ _ABOUT_HOLE_CARDS = {Ability.HOLE_INFILL, Ability.QUESTIONS}
 
 def abilities(folder: Path) -> set[Ability]:
     """A model with no record gets the benefit of the doubt, except about hidden cards."""
-    if not (folder / "config.json").is_file():
-        raise InputError(f"{folder} is not a model folder: it has no config.json")
+    if reads_text(folder):  # Only its chances of the actions are worked out.
+        return {Ability.NEXT_TOKEN, Ability.SEAT_VIEW}
     if (record := read_record(folder)) is None:
         return set(Ability) - _ABOUT_HOLE_CARDS
     examples = record.recipe["examples"]

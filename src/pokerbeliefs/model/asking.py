@@ -2,12 +2,11 @@
 
 import numpy as np
 import torch
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.model.branches import branched
 from pokerbeliefs.model.sequences import Sequences
-from pokerbeliefs.model.stream import batches_by_length
+from pokerbeliefs.model.stream import CausalModel, batches_by_length, run_hooked, unembed
 from pokerbeliefs.model.vocabulary import ANS, CARDS, FIRST_ACTION, FIRST_SEAT
 from pokerbeliefs.poker.cards import DECK_SIZE
 from pokerbeliefs.poker.equity_table import HOLDINGS
@@ -26,7 +25,7 @@ def as_showdowns(prefixes: Sequences, seats: Array) -> Sequences:
 
 
 @torch.inference_mode()
-def holding_log_probabilities(model: GPT2LMHeadModel, prompts: Sequences) -> Array:
+def holding_log_probabilities(model: CausalModel, prompts: Sequences) -> Array:
     """(prompts, 1326), in the order of `HOLDINGS`. Both orders of a holding's cards are summed.
 
     Nothing is renormalised: what a row lacks went to one card twice, or to tokens that are no card.
@@ -41,10 +40,10 @@ def holding_log_probabilities(model: GPT2LMHeadModel, prompts: Sequences) -> Arr
         )
         first_cards = deck.expand(len(batch), -1)
         tokens, options = branched(trunks, first_cards, lengths[:, None].expand_as(first_cards))
-        final = model.transformer(tokens, use_cache=False, **options).last_hidden_state
+        final = run_hooked(model, tokens, None, None, **options)
         at_end = final[torch.arange(len(batch), device=model.device), lengths - 1]
-        first = model.lm_head(at_end).log_softmax(dim=-1)[:, CARDS]
-        second = model.lm_head(final[:, -DECK_SIZE:]).log_softmax(dim=-1)[..., CARDS]
+        first = unembed(model, at_end).log_softmax(dim=-1)[:, CARDS]
+        second = unembed(model, final[:, -DECK_SIZE:]).log_softmax(dim=-1)[..., CARDS]
         ordered = first[..., None] + second
         result[batch] = torch.logaddexp(ordered[:, low, high], ordered[:, high, low]).cpu().numpy()
     return result

@@ -3,11 +3,10 @@
 import numpy as np
 import torch
 from torch import Tensor
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.model.sequences import ReadPoints
-from pokerbeliefs.model.stream import point_batches
+from pokerbeliefs.model.stream import CausalModel, point_batches, run_hooked, unembed
 
 
 def branched(trunks: Tensor, tokens: Tensor, positions: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
@@ -44,7 +43,7 @@ def _attention_mask(positions: Tensor, first_columns: Tensor) -> Tensor:
 
 
 @torch.inference_mode()
-def log_probabilities_after(model: GPT2LMHeadModel, points: ReadPoints, token: int) -> Array:
+def log_probabilities_after(model: CausalModel, points: ReadPoints, token: int) -> Array:
     """(rows, vocabulary): what would come next, had `token` followed each point."""
     result = np.empty((len(points.sequence_of_row), model.config.vocab_size), np.float32)
     for batch, rows, (sequences, of_row, at) in point_batches(model, points):
@@ -53,7 +52,7 @@ def log_probabilities_after(model: GPT2LMHeadModel, points: ReadPoints, token: i
         positions[of_row, branch] = np.asarray(at) + 1
         parts = sequences.padded(), np.full_like(positions, token), positions
         tokens, options = branched(*(torch.as_tensor(p, device=model.device) for p in parts))
-        final = model.transformer(tokens, use_cache=False, **options).last_hidden_state
-        logits = model.lm_head(final[of_row, branch - positions.shape[1]])
+        final = run_hooked(model, tokens, None, None, **options)
+        logits = unembed(model, final[of_row, branch - positions.shape[1]])
         result[rows] = logits.log_softmax(dim=-1).cpu().numpy()
     return result

@@ -9,12 +9,17 @@ from functools import partial
 import numpy as np
 import torch
 from torch import Tensor
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.model.branches import branched
 from pokerbeliefs.model.sequences import ReadPoints, Sequences
-from pokerbeliefs.model.stream import batches_by_length, point_batches, run_hooked
+from pokerbeliefs.model.stream import (
+    CausalModel,
+    batches_by_length,
+    point_batches,
+    run_hooked,
+    unembed,
+)
 
 EndEdit = tuple[int, Callable[[Tensor, Array], Tensor]]
 """A layer, and a function from the last tokens' stream (batch, width) and the numbers of their
@@ -23,7 +28,7 @@ sequences to the new stream."""
 
 @torch.inference_mode()
 def edit_ends(
-    model: GPT2LMHeadModel, sequences: Sequences, edits: list[EndEdit], tokens: slice = slice(None)
+    model: CausalModel, sequences: Sequences, edits: list[EndEdit], tokens: slice = slice(None)
 ) -> Array:
     """Log probabilities (1 + edits, sequences, tokens): as they are, then under each edit."""
     forks = 1 + len(edits)
@@ -36,7 +41,7 @@ def edit_ends(
 
 
 def edited_logits(
-    model: GPT2LMHeadModel, sequences: Sequences, batch: Array, edits: list[EndEdit]
+    model: CausalModel, sequences: Sequences, batch: Array, edits: list[EndEdit]
 ) -> Tensor:
     """(1 + edits, batch, vocabulary) for the sequences with these numbers. Gradients reach edits.
 
@@ -54,12 +59,12 @@ def edited_logits(
     ends = ends.expand(-1, forks)
     tokens, options = branched(padded[:, :-1], padded.gather(1, ends), ends)
     final = run_hooked(model, tokens, apply, None, **options)[:, -forks:]
-    return model.lm_head(final).swapaxes(0, 1)
+    return unembed(model, final).swapaxes(0, 1)
 
 
 @torch.inference_mode()
 def read_shifted(
-    model: GPT2LMHeadModel, points: ReadPoints, layer: int, positions: Array, shifts: Array
+    model: CausalModel, points: ReadPoints, layer: int, positions: Array, shifts: Array
 ) -> Array:
     """Log probabilities (rows, vocabulary) with one token of each sequence shifted.
 
@@ -78,20 +83,20 @@ def read_shifted(
     return result
 
 
-def unedited_ends(model: GPT2LMHeadModel, sequences: Sequences) -> Array:
+def unedited_ends(model: CausalModel, sequences: Sequences) -> Array:
     """Log probabilities (sequences, vocabulary) to compare edits with, rounded as theirs are."""
     nowhere = np.zeros(len(sequences), int)
     return read_shifted(model, ReadPoints.at_ends(sequences), 0, nowhere, 0.0 * nowhere[:, None])
 
 
 @torch.inference_mode()
-def patch(model: GPT2LMHeadModel, sequences: Sequences, donors: Sequences, masks: Array) -> Array:
+def patch(model: CausalModel, sequences: Sequences, donors: Sequences, masks: Array) -> Array:
     """Log probabilities (layers + 1, masks, sequences, vocabulary) after each sequence's end.
 
     One layer at a time takes the donor's stream at the tokens of one of `masks` (masks, tokens),
     which follow `sequences.tokens`. A donor is as long as its sequence.
     """
-    layers, device = model.config.n_layer + 1, model.device
+    layers, device = model.config.num_hidden_layers + 1, model.device
     result = np.empty((layers, len(masks), len(sequences), model.config.vocab_size), np.float32)
     donated: dict[int, Tensor] = {}
 
@@ -112,7 +117,7 @@ def patch(model: GPT2LMHeadModel, sequences: Sequences, donors: Sequences, masks
 
 @torch.inference_mode()
 def patch_every_layer(
-    model: GPT2LMHeadModel, sequences: Sequences, donors: Sequences, mask: Array
+    model: CausalModel, sequences: Sequences, donors: Sequences, mask: Array
 ) -> Array:
     """Log probabilities (sequences, vocabulary) as in `patch`, with all layers patched at once."""
     result = np.empty((len(sequences), model.config.vocab_size), np.float32)
@@ -134,5 +139,5 @@ def _padded(sequences: Sequences, device: torch.device) -> Tensor:
     return torch.as_tensor(sequences.padded(), device=device)
 
 
-def _log_probabilities(model: GPT2LMHeadModel, final: Tensor) -> Array:
-    return model.lm_head(final).log_softmax(dim=-1).cpu().numpy()
+def _log_probabilities(model: CausalModel, final: Tensor) -> Array:
+    return unembed(model, final).log_softmax(dim=-1).cpu().numpy()

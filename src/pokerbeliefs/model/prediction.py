@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.ranges import HOLDING_NAMES
 from pokerbeliefs.core.arrays import Array, Record
@@ -17,7 +16,7 @@ from pokerbeliefs.model.asking import as_questions, holding_log_probabilities
 from pokerbeliefs.model.encoding import OPEN_VIEW, cards_seen, encode, in_view, with_gaps
 from pokerbeliefs.model.sequences import ReadPoints, Sequences
 from pokerbeliefs.model.storage import load_model
-from pokerbeliefs.model.stream import next_token_log_probabilities
+from pokerbeliefs.model.stream import CausalModel, next_token_log_probabilities
 from pokerbeliefs.model.vocabulary import (
     BETTING,
     BOARD,
@@ -79,14 +78,14 @@ def answer(folder: Path, question: Question, seat: int = OPEN_VIEW) -> Iterator[
     return _gap(model, question, tokens, start, by_infill=Ability.NEXT_TOKEN not in needed)
 
 
-def _next_action(model: GPT2LMHeadModel, prefix: Sequences, with_sizes: bool) -> Iterator[str]:
+def _next_action(model: CausalModel, prefix: Sequences, with_sizes: bool) -> Iterator[str]:
     yield to_text(prefix.tokens)
     moves = next_moves(model, prefix, with_sizes)
     yield from (f"{chance:7.1%}  {move}" for move, chance in moves.items())
 
 
 def _gap(
-    model: GPT2LMHeadModel, question: Question, tokens: Sequences, start: int, by_infill: bool
+    model: CausalModel, question: Question, tokens: Sequences, start: int, by_infill: bool
 ) -> Iterator[str]:
     event = question.hand.events[question.event]
     words = 1 if event["kind"] in (DEAL_HOLE, DEAL_BOARD) else 2 + (event["kind"] == BET_RAISE)
@@ -107,7 +106,7 @@ def _gap(
 
 
 def _fill(
-    model: GPT2LMHeadModel, asked: Sequences, stand_in: Record, words: list[int]
+    model: CausalModel, asked: Sequences, stand_in: Record, words: list[int]
 ) -> tuple[list[int], float]:
     """The event that begins with `words`, by the likeliest token each time that can stand there.
 
@@ -140,7 +139,7 @@ def _prefix(tokens: Sequences, length: int) -> Sequences:
     return tokens.pieces(np.array([0]), np.array([length]))
 
 
-def _hidden_cards(model: GPT2LMHeadModel, question: Question, viewer: int) -> Iterator[str]:
+def _hidden_cards(model: CausalModel, question: Question, viewer: int) -> Iterator[str]:
     """Asked from one other seat, at the hand's end or just before the player shows."""
     hand, encoding = question.hand, encode(with_showdown_cards(question.hand))
     player = hand.events["seat"][question.event]
@@ -163,7 +162,7 @@ def _hidden_cards(model: GPT2LMHeadModel, question: Question, viewer: int) -> It
     yield from (f"{chances[holding]:7.2%}  {HOLDING_NAMES[holding]}" for holding in likeliest)
 
 
-def next_moves(model: GPT2LMHeadModel, prefix: Sequences, with_sizes: bool) -> dict[str, float]:
+def next_moves(model: CausalModel, prefix: Sequences, with_sizes: bool) -> dict[str, float]:
     """The probability of each move after a prefix that ends with a seat token, legal or not."""
     actions = _next_token(model, prefix)[FIRST_ACTION:]
     moves = {"f": actions[FOLD], "cc": actions[CHECK_CALL]}
@@ -176,5 +175,5 @@ def next_moves(model: GPT2LMHeadModel, prefix: Sequences, with_sizes: bool) -> d
     return moves | {"anything else": max(1 - sum(moves.values()), 0)}
 
 
-def _next_token(model: GPT2LMHeadModel, sequence: Sequences) -> Array:
+def _next_token(model: CausalModel, sequence: Sequences) -> Array:
     return np.exp(next_token_log_probabilities(model, ReadPoints.at_ends(sequence))[0])

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pokerbeliefs.core.errors import InputError
-from pokerbeliefs.model.record import read_shape
+from pokerbeliefs.model.folders import from_hub, is_ours, read_config, read_shape
 from pokerbeliefs.model.settings import ModelSettings
 
 
@@ -11,19 +11,13 @@ def check_pretrained(settings: ModelSettings) -> None:
     """Refuse a `pretrained` that cannot be found, or that has another shape than the settings."""
     if (name := settings.pretrained) is None:
         return
-    for key, theirs in read_shape(_config_file(name)).items():
+    try:
+        folder = Path(name) if Path(name).is_dir() else from_hub(name, ["config.json"])
+    except InputError as error:
+        raise InputError(f"model.pretrained: {error}") from None
+    shape = read_shape(folder)
+    if shape["architecture"] != "gpt2" and not is_ours(read_config(folder)):
+        raise InputError(f"model.pretrained: {name} is neither a GPT-2 nor a model trained here")
+    for key, theirs in shape.items():
         if (ours := getattr(settings, key)) != theirs:
             raise InputError(f"model.pretrained: {name} has {key} {theirs}; the config, {ours}")
-
-
-def _config_file(name: str) -> Path:
-    if Path(name).is_dir():
-        return Path(name, "config.json")
-    from huggingface_hub import hf_hub_download  # Slow to import, and seldom needed.
-
-    try:
-        return Path(hf_hub_download(name, "config.json"))
-    except (OSError, ValueError) as error:
-        reason = str(error).strip().splitlines()[0]
-        message = f"model.pretrained: {name} is neither a folder nor a model on the Hub ({reason})"
-        raise InputError(message) from None

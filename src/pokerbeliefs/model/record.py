@@ -3,7 +3,6 @@
 This module is light, since the Snakefile reads records before any job starts.
 """
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -79,23 +78,3 @@ def real_hands_seen(folder: Path) -> Array:
         return np.load(folder / _REAL_HANDS_FILE)
     except (ValueError, EOFError) as error:
         raise InputError(f"{folder / _REAL_HANDS_FILE} is damaged: {error}") from None
-
-
-def read_shape(config_file: Path) -> dict[str, Any]:
-    """A GPT-2's `config.json` in the words of our `model` settings."""
-    try:
-        config = json.loads(config_file.read_bytes())
-        return {
-            "layers": config["n_layer"],
-            "width": config["n_embd"],
-            "heads": config["n_head"],
-            "mlp_width": config.get("n_inner") or 4 * config["n_embd"],
-            "context": config["n_positions"],
-            "activation": config["activation_function"],
-            "tie_embeddings": config.get("tie_word_embeddings", True),
-        }
-    except FileNotFoundError:
-        message = f"{config_file.parent} is not a model folder: it has no {config_file.name}"
-        raise InputError(message) from None
-    except (ValueError, LookupError, TypeError):
-        raise InputError(f"{config_file} does not describe a GPT-2") from None

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -13,16 +13,19 @@ _CARDS_IN_A_DECK = 52  # `poker.cards` would import numba, and the Snakefile rea
 
 BelowOne = Annotated[Share, Field(lt=1)]
 Device = Literal["auto", "cpu", "cuda"]
+Architecture = Literal["gpt2", "llama", "gpt_neox"]
+ARCHITECTURES = get_args(Architecture)
 
 
 class ModelSettings(Section):
     pretrained: Annotated[str, BeforeValidator(lambda name: str(expanded(name)))] | None
+    architecture: Architecture
     layers: Count
     width: Count
     heads: Count
     mlp_width: Count
     context: Annotated[Count, Field(ge=64, le=8192)]
-    activation: Literal["relu", "gelu", "gelu_new"]
+    activation: Literal["relu", "gelu", "gelu_new", "silu"]
     dropout: BelowOne
     tie_embeddings: bool
     embedding_std: Positive
@@ -34,6 +37,8 @@ class ModelSettings(Section):
     def _parts_fit(self) -> Self:
         if self.width % self.heads:
             raise ValueError("width must be a multiple of heads")
+        if self.architecture != "gpt2" and self.width // self.heads % 8:
+            raise ValueError("rotary positions need width / heads to be a multiple of 8")
         if (self.card_parts or self.card_code_std) and self.tie_embeddings:
             raise ValueError("card_parts and card_code_std need tie_embeddings: false")
         if self.card_code_std and self.width < _CARDS_IN_A_DECK:

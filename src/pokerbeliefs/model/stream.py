@@ -1,31 +1,46 @@
 """Reading the residual stream.
 
 Layer 0 is the embedding and layer k the output of block k. Unlike the last of transformers'
-`hidden_states`, the last layer here has not passed the final LayerNorm.
+`hidden_states`, the last layer here has not passed the final norm.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from transformers import GPT2LMHeadModel
+from transformers import PreTrainedModel
 
 from pokerbeliefs.core.arrays import Array, offsets_of, spans
 from pokerbeliefs.core.devices import mixed_precision
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.model.anatomy import blocks, final_norm, logits_of, mlp_output
 from pokerbeliefs.model.sequences import ReadPoints
+from pokerbeliefs.model.text_model import TextModel
+from pokerbeliefs.model.vocabulary import BETTING, TOKENS
+from pokerbeliefs.poker.events import BETTING_KINDS
 
 # Small batches stay in a CPU's cache; a GPU needs large ones.
 _CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 4096, 65536
 
+CausalModel: TypeAlias = PreTrainedModel | TextModel
+"""Either takes the game's tokens, and predicts over them."""
 Hook = Callable[[int, Tensor], Tensor | None]
 """Called with each layer's number and its stream (batch, length, width), which it may replace."""
-Taps = Sequence[nn.Module] | None
-"""Modules whose outputs are read in place of the layers."""
+
+
+class InputOf(NamedTuple):
+    module: nn.Module
+
+
+Tap = nn.Module | InputOf
+"""A module's output, or its input."""
+Taps = Sequence[Tap] | None
+"""What is read in place of the layers."""
 
 
 class Activations(NamedTuple):
@@ -37,33 +52,86 @@ class Activations(NamedTuple):
     """(batch, vocabulary) of the token after the position, or after the end of a pooled row."""
 
 
-def layer_modules(model: GPT2LMHeadModel) -> list[nn.Module]:
-    """The module that writes each layer."""
-    return [model.transformer.drop, *model.transformer.h]
+def layer_taps(model: CausalModel) -> list[Tap]:
+    return [InputOf(blocks(model)[0]), *blocks(model)]
 
 
-def neuron_module(model: GPT2LMHeadModel, layer: int) -> nn.Module:
-    """The tap for the MLP neurons of the block that writes a layer."""
-    return model.transformer.h[layer - 1].mlp.act
+def neuron_tap(model: CausalModel, layer: int) -> Tap:
+    """For the MLP neurons of the block that writes a layer."""
+    return InputOf(mlp_output(blocks(model)[layer - 1]))
+
+
+def chosen_layers(model: CausalModel, layers: Iterable[int] | None) -> list[int]:
+    """In order. By default, all of them."""
+    every = range(model.config.num_hidden_layers + 1)
+    if strangers := set(chosen := sorted(set(layers or every))) - set(every):
+        raise InputError(f"the model has no layer {min(strangers)}: they go from 0 to {every[-1]}")
+    return chosen
 
 
 def run_hooked(
-    model: GPT2LMHeadModel, tokens: Tensor, hook: Hook, taps: Taps = None, **options: Any
+    model: CausalModel, tokens: Tensor, hook: Hook | None, taps: Taps = None, **options: Any
 ) -> Tensor:
-    """The last layer's stream after the final LayerNorm, with `hook` called on the way."""
-    with ExitStack() as stack:
-        for layer, module in enumerate(taps or layer_modules(model)):
-            stack.enter_context(
-                module.register_forward_hook(lambda _m, _i, stream, at=layer: hook(at, stream))
+    """What `unembed` takes at each token: the last layer after the final norm."""
+    taps = [] if hook is None else taps or layer_taps(model)
+    if isinstance(model, TextModel):
+        spelling = model.spell(tokens, options.get("attention_mask"))
+        at_tokens = hook and (lambda layer, stream: spelling.edited(stream, partial(hook, layer)))
+        final = _run(model.language_model, spelling.pieces, at_tokens, taps, spelling.options())
+        return model.final_at_tokens(final, spelling)
+    # The toy processes have fewer tokens than the game.
+    if not int(tokens.max()) < model.config.vocab_size <= len(TOKENS):
+        raise InputError(
+            f"the model has another vocabulary than the game's {len(TOKENS)} tokens. Open a"
+            " language model with pokerbeliefs.load_model, and it will read hands as text"
+        )
+    return _run(model, tokens, hook, taps, options)
+
+
+def unembed(model: CausalModel, final: Tensor) -> Tensor:
+    """Logits over the game's tokens."""
+    return model.logits(final) if isinstance(model, TextModel) else logits_of(model, final)
+
+
+@torch.no_grad()
+def betting_readers(model: CausalModel) -> Tensor:
+    """(3, width): the directions of the last layer that the betting actions' logits read."""
+    if isinstance(model, TextModel):
+        head = model.language_model.get_output_embeddings()
+        rows = head.weight[model.first_pieces[:BETTING_KINDS]]
+    else:
+        rows = model.get_output_embeddings().weight[BETTING]
+    if not isinstance(norm := final_norm(model), nn.LayerNorm):
+        return rows * norm(torch.ones_like(rows[0]))  # An RMSNorm turns ones into its gains.
+    readers = rows * norm.weight
+    return readers - readers.mean(dim=1, keepdim=True)
+
+
+def _run(
+    model: PreTrainedModel, ids: Tensor, hook: Any, taps: Sequence[Tap], options: dict[str, Any]
+) -> Tensor:
+    def first_of(layer: int, values: Tensor | tuple[Tensor, ...]) -> Any:
+        if isinstance(values, Tensor):
+            return hook(layer, values)
+        return None if (new := hook(layer, values[0])) is None else (new, *values[1:])
+
+    with ExitStack() as hooks:
+        for layer, tap in enumerate(taps):
+            register = (
+                tap.module.register_forward_pre_hook
+                if isinstance(tap, InputOf)
+                else tap.register_forward_hook
             )
-        embedded = model.transformer.wte(tokens)
-        outputs = model.transformer(inputs_embeds=embedded, use_cache=False, **options)
-    return outputs.last_hidden_state
+            hooks.enter_context(register(lambda *given, at=layer: first_of(at, given[-1])))
+        embedded = model.get_input_embeddings()(ids)
+        return model.base_model(
+            inputs_embeds=embedded, use_cache=False, **options
+        ).last_hidden_state
 
 
-def batches_by_length(model: GPT2LMHeadModel, lengths: Array, extra: int = 0) -> Iterator[Array]:
+def batches_by_length(model: CausalModel, lengths: Array, extra: int = 0) -> Iterator[Array]:
     """Numbers of sequences of like length. Each will be run with `extra` more tokens."""
-    if lengths.max(initial=0) > model.config.n_positions:
+    if lengths.max(initial=0) > model.config.max_position_embeddings:
         raise InputError(f"{lengths.max()} tokens do not fit the model's context")
     tokens = _CPU_BATCH_TOKENS if model.device.type == "cpu" else _GPU_BATCH_TOKENS
     pending = np.argsort(-lengths, kind="stable")
@@ -74,7 +142,7 @@ def batches_by_length(model: GPT2LMHeadModel, lengths: Array, extra: int = 0) ->
 
 
 def point_batches(
-    model: GPT2LMHeadModel, points: ReadPoints
+    model: CausalModel, points: ReadPoints
 ) -> Iterator[tuple[Array, Array, ReadPoints]]:
     """For each batch: its sequences' numbers, its rows' numbers, and the points of those alone."""
     by_sequence = np.argsort(points.sequence_of_row, kind="stable")
@@ -87,18 +155,16 @@ def point_batches(
         yield batch, rows, ReadPoints(points.sequences[batch], within, positions)
 
 
-def read_stream(
-    model: GPT2LMHeadModel, points: ReadPoints, taps: Taps = None
-) -> Iterator[Activations]:
+def read_stream(model: CausalModel, points: ReadPoints, taps: Taps = None) -> Iterator[Activations]:
     """Every row once, in batches of like length."""
     for _, rows, part in point_batches(model, points):
         yield Activations(rows, *_read_batch(model, part, taps))
 
 
-def read_all(model: GPT2LMHeadModel, points: ReadPoints, taps: Taps = None) -> Activations:
+def read_all(model: CausalModel, points: ReadPoints, taps: Taps = None) -> Activations:
     """Every row in order, in memory."""
     count, config = len(points.sequence_of_row), model.config
-    layers = np.empty((config.n_layer + 1, 0, config.n_embd), np.float32)
+    layers = np.empty((config.num_hidden_layers + 1, 0, config.hidden_size), np.float32)
     log_probabilities = np.empty((count, config.vocab_size), np.float32)
     for part in read_stream(model, points, taps):
         if not layers.size:
@@ -107,35 +173,35 @@ def read_all(model: GPT2LMHeadModel, points: ReadPoints, taps: Taps = None) -> A
     return Activations(np.arange(count), layers, log_probabilities)
 
 
-def activations(model: GPT2LMHeadModel, points: ReadPoints, taps: Taps = None) -> Array:
+def activations(model: CausalModel, points: ReadPoints, taps: Taps = None) -> Array:
     """(layers + 1, rows, width), in memory."""
     return read_all(model, points, taps).layers
 
 
-def next_token_log_probabilities(model: GPT2LMHeadModel, points: ReadPoints) -> Array:
+def next_token_log_probabilities(model: CausalModel, points: ReadPoints) -> Array:
     """(rows, vocabulary)."""
-    return read_all(model, points, [model.transformer.ln_f]).log_probabilities
+    return read_all(model, points, [final_norm(model)]).log_probabilities
 
 
-def write_activations(model: GPT2LMHeadModel, points: ReadPoints, folder: Path) -> Array:
+def write_activations(
+    model: CausalModel, points: ReadPoints, folder: Path, layers: Iterable[int] | None = None
+) -> Array:
     """Stream `layer_00.npy` onward, each (rows, width), into a folder. Gives log probabilities."""
     folder.mkdir(parents=True, exist_ok=True)
     rows, config = len(points.sequence_of_row), model.config
     next_token = np.empty((rows, config.vocab_size), np.float32)
-    layers = [
-        _new_npy(folder / f"layer_{layer:02d}.npy", (rows, config.n_embd))
-        for layer in range(config.n_layer + 1)
-    ]
-    for batch in read_stream(model, points):
+    layers = chosen_layers(model, layers)
+    files = [new_npy(folder / f"layer_{k:02d}.npy", (rows, config.hidden_size)) for k in layers]
+    for batch in read_stream(model, points, [layer_taps(model)[layer] for layer in layers]):
         next_token[batch.rows] = batch.log_probabilities
-        for stored, layer in zip(layers, batch.layers, strict=True):
+        for stored, layer in zip(files, batch.layers, strict=True):
             stored[batch.rows] = layer
-    for stored in layers:
+    for stored in files:
         stored.flush()
     return next_token
 
 
-def _new_npy(path: Path, shape: tuple[int, int]) -> np.memmap:
+def new_npy(path: Path, shape: tuple[int, int]) -> np.memmap:
     # Writing the zeros claims the space now. A mapped file meets a full disk with a bare SIGBUS.
     with path.open("wb") as file:
         np.save(file, np.broadcast_to(np.float32(0), shape))
@@ -143,7 +209,7 @@ def _new_npy(path: Path, shape: tuple[int, int]) -> np.memmap:
 
 
 @torch.inference_mode()
-def _read_batch(model: GPT2LMHeadModel, points: ReadPoints, taps: Taps) -> tuple[Array, Array]:
+def _read_batch(model: CausalModel, points: ReadPoints, taps: Taps) -> tuple[Array, Array]:
     tokens, lengths, sequence = (
         torch.as_tensor(part, device=model.device)
         for part in (points.sequences.padded(), points.sequences.lengths, points.sequence_of_row)
@@ -161,5 +227,5 @@ def _read_batch(model: GPT2LMHeadModel, points: ReadPoints, taps: Taps) -> tuple
 
     with mixed_precision(model.device):
         final = run_hooked(model, tokens, keep, taps)
-    log_probabilities = model.lm_head(final[sequence, last].float()).log_softmax(dim=-1)
+    log_probabilities = unembed(model, final[sequence, last].float()).log_softmax(dim=-1)
     return torch.stack(layers).cpu().numpy(), log_probabilities.cpu().numpy()

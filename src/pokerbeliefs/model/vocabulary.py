@@ -6,7 +6,7 @@ A hand reads like PHH without the dealer's `d` and `dh`, and with bets binned by
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -47,12 +47,16 @@ def to_text(tokens: Iterable[int]) -> str:
     >>> to_text([FIRST_SEAT, FIRST_CARD, HIDDEN, EOS])
     'p1 2c?? <EOS>'
     """
-    text, after_card = "", False
-    for token in tokens:
+    return "".join(to_words(tokens))
+
+
+def to_words(tokens: Iterable[int]) -> Iterator[str]:
+    """Each token's part of the text, with any space before it."""
+    after_card = False
+    for place, token in enumerate(tokens):
         is_card = token >= FIRST_CARD
-        text += TOKENS[token] if is_card and after_card else f" {TOKENS[token]}"
+        yield TOKENS[token] if place == 0 or (is_card and after_card) else f" {TOKENS[token]}"
         after_card = is_card
-    return text.lstrip()
 
 
 def card_parts() -> Array:

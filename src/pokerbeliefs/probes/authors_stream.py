@@ -2,7 +2,7 @@
 
 import numpy as np
 import torch
-from transformers import GPT2Config, GPT2LMHeadModel
+from transformers import GPT2Config, GPT2LMHeadModel, PreTrainedModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.model.sequences import Sequences
@@ -27,7 +27,7 @@ def untrained_wide(layers: int, context: int, seed: int) -> GPT2LMHeadModel:
 
 
 @torch.inference_mode()
-def mean_hidden_states(model: GPT2LMHeadModel, inputs: Sequences) -> list[Array]:
+def mean_hidden_states(model: PreTrainedModel, inputs: Sequences) -> list[Array]:
     """(rows, width) for each of transformers' `hidden_states`: the mean over an input's tokens.
 
     No token attends to `<PAD>`, but one that is part of an input counts in the mean.
@@ -35,12 +35,14 @@ def mean_hidden_states(model: GPT2LMHeadModel, inputs: Sequences) -> list[Array]
     keys = np.column_stack([inputs.lengths, inputs.padded()])
     distinct, of_row = np.unique(keys, axis=0, return_inverse=True)
     lengths = distinct[:, 0]
-    means = np.empty((model.config.n_layer + 1, len(distinct), model.config.n_embd), np.float32)
+    means = np.empty(
+        (model.config.num_hidden_layers + 1, len(distinct), model.config.hidden_size), np.float32
+    )
     for batch in batches_by_length(model, lengths):
         longest = lengths[batch].max()
         tokens = torch.as_tensor(distinct[batch, 1 : 1 + longest], device=model.device)
         shares = (np.arange(longest) < lengths[batch, None]) / lengths[batch, None]
-        states = model.transformer(
+        states = model.base_model(
             tokens, attention_mask=tokens != PAD, output_hidden_states=True, use_cache=False
         ).hidden_states
         for layer, stream in enumerate(states):

@@ -1,16 +1,21 @@
 """Running the trained and the untrained model over a probe set."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.model.sequences import ReadPoints
-from pokerbeliefs.model.stream import activations, read_all, write_activations
+from pokerbeliefs.model.stream import (
+    CausalModel,
+    activations,
+    read_all,
+    write_activations,
+)
 from pokerbeliefs.probes.probe_set import ROWS_FILE, Extracted, ProbeSet, write_probe_set
 
 
-def extract(probe_set: ProbeSet, trained: GPT2LMHeadModel, untrained: GPT2LMHeadModel) -> Extracted:
+def extract(probe_set: ProbeSet, trained: CausalModel, untrained: CausalModel) -> Extracted:
     """In memory, for sets of a modest size."""
     points = _points(probe_set)
     read = read_all(trained, points)
@@ -19,7 +24,7 @@ def extract(probe_set: ProbeSet, trained: GPT2LMHeadModel, untrained: GPT2LMHead
 
 
 def extract_to_folder(
-    probe_set: ProbeSet, trained: GPT2LMHeadModel, untrained: GPT2LMHeadModel, folder: Path
+    probe_set: ProbeSet, trained: CausalModel, untrained: CausalModel, folder: Path
 ) -> None:
     """Streamed to disk, for `open_extracted`."""
     write_stream(_points(probe_set), trained, untrained, folder)
@@ -27,14 +32,18 @@ def extract_to_folder(
 
 
 def write_stream(
-    points: ReadPoints, trained: GPT2LMHeadModel, untrained: GPT2LMHeadModel, folder: Path
+    points: ReadPoints,
+    trained: CausalModel,
+    untrained: CausalModel,
+    folder: Path,
+    layers: Iterable[int] | None = None,
 ) -> None:
     """For `open_stream`."""
     np.save(
         folder / "trained" / "next_token.npy",
-        write_activations(trained, points, folder / "trained"),
+        write_activations(trained, points, folder / "trained", layers),
     )
-    write_activations(untrained, points, folder / "untrained")
+    write_activations(untrained, points, folder / "untrained", layers)
 
 
 def _points(probe_set: ProbeSet) -> ReadPoints:

@@ -7,13 +7,13 @@ import numpy as np
 import torch
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.trees import TreeClassifier, TreeRegressor
 from pokerbeliefs.hands.public_features import OPPONENTS_COLUMN, PRESENT_COLUMNS, with_logs
 from pokerbeliefs.model.sequences import Sequences
 from pokerbeliefs.model.vocabulary import TOKENS
 from pokerbeliefs.poker.events import MAX_SEATS
 from pokerbeliefs.probes.fitting import ProbeKind, Problem, fit_probes
+from pokerbeliefs.probes.own_features import MODELS, checked_features
 from pokerbeliefs.probes.probe_set import Extracted
 from pokerbeliefs.probes.probes import Probes
 from pokerbeliefs.probes.settings import FitSettings
@@ -27,15 +27,6 @@ TREE_CONTROLS: dict[str, Columns] = {
     "present_state_next_token": lambda data: np.hstack(
         [data.probe_set.public[:, :PRESENT_COLUMNS], data.action_log_probabilities]
     ),
-}
-_RESERVED = {
-    *TREE_CONTROLS,
-    "shuffled",
-    "tokens",
-    "never_updates",
-    "history_features",
-    "opponents",
-    "majority",
 }
 
 
@@ -61,6 +52,9 @@ class ProbePlan:
     """Whether classes are fitted and chosen for plain accuracy, and not for balanced."""
 
 
+BELIEF_PLAN = ProbePlan(("linear",), ("public_history", "present_state_next_token"))
+
+
 def usual_plan(pooled: bool) -> ProbePlan:
     """Trees stand at the decision site alone, where the model sees what they see."""
     trees = () if pooled else ("public_history", "next_token")
@@ -75,8 +69,8 @@ def fit_predictors(
     device: torch.device | None = None,
 ) -> Iterator[Predictor]:
     """Each kind of probe on all of `data.layers` and on each control, then trees and a constant."""
-    if taken := _RESERVED & set(data.layers):
-        raise InputError(f"features may not be named {sorted(taken)}: controls have those names")
+    own = {name: layers for name, layers in data.layers.items() if name not in MODELS}
+    checked_features(own, len(data.probe_set))
     sources = {name: _layers(name) for name in data.layers}
     sources |= {"shuffled": _layers("trained"), "tokens": _token_counts}
     if data.probe_set.prior is not None:

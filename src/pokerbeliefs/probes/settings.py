@@ -34,7 +34,7 @@ def split_target(entry: str) -> tuple[Path | None, str]:
     return Path(file) if file else None, name
 
 
-def _check_target(entry: str) -> str:
+def check_target(entry: str) -> str:
     file, name = split_target(entry)
     if file is None and name not in BUILT_IN_TARGETS:
         raise ValueError(f"should be FILE.py:NAME or one of {', '.join(BUILT_IN_TARGETS)}")
@@ -52,7 +52,7 @@ def _check_names(entries: list[str]) -> list[str]:
 
 
 TargetList = Annotated[
-    list[Annotated[str, AfterValidator(_check_target)]], AfterValidator(_check_names)
+    list[Annotated[str, AfterValidator(check_target)]], AfterValidator(_check_names)
 ]
 Size = Annotated[Count, Field(ge=10)]
 

@@ -1,11 +1,17 @@
 """What a reader must know of the model before any of its scores."""
 
 from pokerbeliefs.config import SIMULATED, Settings
+from pokerbeliefs.model.folders import reads_text
 
 
 def cautions(settings: Settings) -> list[str]:
     record, said = settings.adopted_record(), []
-    if settings.trained_model is not None and record is None:
+    if settings.trained_model is not None and reads_text(settings.trained_model):
+        said.append(
+            "This is a language model, which reads hands as text. Nothing says that it was trained"
+            " on this game, and it may have seen the real hands that are scored."
+        )
+    elif settings.trained_model is not None and record is None:
         said.append(
             "The model's folder does not record its game, its recipe or its training hands. It is"
             " taken to have learned this game, and it may have seen the real hands that are scored."

@@ -11,7 +11,8 @@ import pandas as pd
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.core.project import PROJECT
 from pokerbeliefs.core.receipts import Receipt
-from pokerbeliefs.model.record import ModelRecord, read_record, read_shape, weights_sha256
+from pokerbeliefs.model.folders import read_shape
+from pokerbeliefs.model.record import ModelRecord, read_record, weights_sha256
 from pokerbeliefs.report.catalogue import catalogue
 from pokerbeliefs.report.claims import claim_score, judge_claims
 from pokerbeliefs.report.comparison import compare, split_recipes
@@ -31,7 +32,7 @@ class ModelFacts(NamedTuple):
 
     @staticmethod
     def of(folder: Path) -> "ModelFacts":
-        shape = read_shape(folder / "config.json")
+        shape = read_shape(folder)
         return ModelFacts(shape, read_record(folder), weights_sha256(folder))
 
 

@@ -1,6 +1,7 @@
 """One look for every figure, in Okabe and Ito's colour-blind-safe palette and a dark brown."""
 
 from typing import Any
+from zlib import crc32
 
 import pandas as pd
 from matplotlib import rcParams
@@ -27,6 +28,7 @@ COLOURS = {
     "brown": "#7F4F24",
 }
 BLUE, ORANGE, GREEN, PINK, RED, SKY, BLACK, GREY, BROWN = PALETTE = tuple(COLOURS.values())
+_OTHER_COLOURS = ("#6A3D9A", "#808000", "#800020", "#004D4D", "#FF1FA0")
 
 _USUAL_FONT_SIZE = 9
 _TEXT_SHARE = 0.75
@@ -58,7 +60,9 @@ def look(features: str, ours: str | None = None) -> tuple[str, str]:
 
     `ours` says what `trained` stands for, in a figure that compares edits and not models.
     """
-    label, colour = catalogue().features.get(features, (features, "black"))
+    if features not in catalogue().features:
+        return features, _OTHER_COLOURS[crc32(features.encode()) % len(_OTHER_COLOURS)]
+    label, colour = catalogue().features[features]
     return ours if ours and features == "trained" else label, COLOURS[colour]
 
 
@@ -165,7 +169,7 @@ def draw_layers(axes: Axes, rows: pd.DataFrame, probe: str) -> None:
         name, colour = look(features)
         layers = select(rows, analysis="probe_layers", features=features)
         level = select(rows, analysis="probes", features=features)
-        if len(layers):
+        if len(layers) > 1:
             layer_line(axes, layers, name, colour)
         elif len(level):
             # Each has its dashes in the others' gaps, so that equal scores all show.

@@ -44,14 +44,14 @@ def constant_targets(metrics: pd.DataFrame) -> Iterator[str]:
         yield f"{row.target} on {row.dataset} hands: its label never varies, so it has no score."
 
 
-def _with_interval(row: pd.Series) -> str:
-    return f"{row['value']:.3f} [{row['low']:.3f}, {row['high']:.3f}]"
+def with_interval(row: pd.Series) -> str:
+    return f"{row['value']:z.3f} [{row['low']:z.3f}, {row['high']:z.3f}]"
 
 
 def _model_scores(rows: pd.DataFrame) -> Iterator[str]:
     for name, key in catalogue().headlines.items():
         for _, row in select(rows, **key).iterrows():
-            yield f"{name:<27}{_with_interval(row)}"
+            yield f"{name:<27}{with_interval(row)}"
     for _, row in select(rows, metric="hands_too_long").query("value > 0").iterrows():
         yield f"{row['value']:,.0f} hands are too long for the model, and left out"
 
@@ -71,7 +71,7 @@ def _probe_scores(probes: pd.DataFrame) -> Iterator[dict[str, str]]:
                 "target": target,
                 "probe": trained["probe"],
                 "metric": trained["metric"].replace("balanced_accuracy", "bal. acc."),
-                "trained [95%]": _with_interval(trained),
+                "trained [95%]": with_interval(trained),
                 "untrained": f"{rivals['untrained']:.3f}",
                 "best other control": f"{others.max():.3f} {others.idxmax():<24}",
             }

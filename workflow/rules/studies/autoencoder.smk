@@ -4,6 +4,7 @@ AUTOENCODER_HANDS = sum(hands for _, hands in settings.autoencoder.hands)
 rule autoencoder:
     input:
         **(split_files(settings.autoencoder.hands) | BOTH_MODELS),
+        own=DICTIONARY_FILES and [OWN_METHODS_CHECKED, *DICTIONARY_FILES],
     output:
         metrics=interpret_file("{subject}", "autoencoder"),
         folder=directory(f"{OUT}/interpret/{{subject}}/autoencoders"),

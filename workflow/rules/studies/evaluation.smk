@@ -31,5 +31,7 @@ if settings.studies.poker:
         [f"{OUT}/hands/{name}/{kind}.parquet" for name, kind in OF_HANDS] + evaluations(SUBJECTS),
         {"card_gap": {"metrics": evaluations([LEAD])}},
     )
+    if READS_TEXT:
+        LEFT_OUT.append("Legal moves and token losses: a language model is scored only on actions.")
     if settings.real_hands:
         LEFT_OUT.append("The card gap and beliefs on real hands: both need the players' policy.")

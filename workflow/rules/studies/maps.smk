@@ -52,7 +52,10 @@ rule flatten:
         "../../scripts/flatten.py"
 
 
-if settings.studies.poker:
+if settings.studies.poker and READS_TEXT and settings.maps.site == "authors":
+    if settings.maps.methods:
+        LEFT_OUT.append("Maps: for a language model, set maps.site to paper or decision.")
+elif settings.studies.poker:
     MAPS = {
         f"map_{method}": {
             kind: expand(file, method=method) for kind, file in rules.flatten.output.items()

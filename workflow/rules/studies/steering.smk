@@ -2,6 +2,7 @@ rule steering:
     input:
         **CASE_FILES,
         trained=subject_model,
+        own=DIRECTION_FILES and [OWN_METHODS_CHECKED, *DIRECTION_FILES],
     output:
         metrics=interpret_file("{subject}", "steering"),
         details=interpret_file("{subject}", "steering-details"),

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 import torch
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.files import replacing
 from pokerbeliefs.model.network import Learner
+from pokerbeliefs.model.stream import CausalModel
 
 _RESUME = "resume.pt"
 
@@ -32,7 +32,7 @@ class Progress:
 
 class Checkpoints(NamedTuple):
     folder: Path
-    keep_model: Callable[[GPT2LMHeadModel, int], None] = lambda _model, _step: None
+    keep_model: Callable[[CausalModel, int], None] = lambda _model, _step: None
     """Called with the model at every `checkpoint_every` steps, and at the last."""
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import torch
 from pydantic import BaseModel
-from transformers import GPT2LMHeadModel
+from transformers import PreTrainedModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
@@ -97,7 +97,7 @@ def _curriculum(recipe: Recipe, shards: list[Path]) -> HandCurriculum:
 
 def _fit(
     recipe: Recipe, curriculum: HandCurriculum, device: str, checkpoints: Checkpoints
-) -> tuple[GPT2LMHeadModel, pd.DataFrame]:
+) -> tuple[PreTrainedModel, pd.DataFrame]:
     learner = new_learner(recipe.model, recipe.seed).to(device)
     history = train(learner, curriculum, recipe.training, recipe.seed, checkpoints)
     return learner.folded(), history
@@ -107,10 +107,10 @@ def _train_and_keep(job: TrainingJob, training: Path) -> None:
     curriculum = _curriculum(job.recipe, job.shards)
     record, real_hands = _record(job, curriculum.training_hands)
 
-    def save(gpt2: GPT2LMHeadModel, step: int | None = None) -> None:
+    def save(model: PreTrainedModel, step: int | None = None) -> None:
         folder = training / TRAINED if step is None else step_folder(training / CHECKPOINTS, step)
         with replacing(folder) as draft:
-            save_model(gpt2.cpu(), draft)
+            save_model(model.cpu(), draft)
             write_record(record.model_copy(update={"step": step}), real_hands, draft)
 
     checkpoints = Checkpoints(training / CHECKPOINTS, save)

@@ -12,6 +12,7 @@ import torch
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.random import seed_sequence
+from pokerbeliefs.model.anatomy import blocks
 from pokerbeliefs.model.network import Learner
 from pokerbeliefs.model.settings import TrainerSettings
 from pokerbeliefs.model.training.batches import Curriculum, prefetched
@@ -90,8 +91,8 @@ def learning_rate(settings: TrainerSettings, step: int, steps: int) -> float:
 
 def _optimizers(learner: Learner, settings: TrainerSettings) -> list[torch.optim.Optimizer]:
     """Muon, if chosen, takes the blocks' matrices. Only matrices have weight decay."""
-    blocks = [p for p in learner.gpt2.transformer.h.parameters() if p.ndim == 2]
-    for_muon = blocks if settings.optimizer == "muon" else []
+    matrices = [p for p in blocks(learner.model).parameters() if p.ndim == 2]
+    for_muon = matrices if settings.optimizer == "muon" else []
     rest = [p for p in learner.parameters() if all(p is not matrix for matrix in for_muon)]
     groups = [
         {"params": [p for p in rest if p.ndim == 2], "weight_decay": settings.weight_decay},
@@ -104,7 +105,7 @@ def _optimizers(learner: Learner, settings: TrainerSettings) -> list[torch.optim
 
 def _workers(learner: Learner, curriculum: Curriculum) -> int:
     # Threads would draw dropout masks from the one generator in no fixed order.
-    if learner.parts.device.type != "cpu" or learner.gpt2.config.resid_pdrop:
+    if learner.parts.device.type != "cpu" or learner.has_dropout:
         return 1
     return min(torch.get_num_threads(), len(curriculum.step(0)))
 

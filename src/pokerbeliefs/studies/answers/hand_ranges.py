@@ -82,7 +82,7 @@ class RangeReader:
         viewers = first_seats(natural_viewers(hands, wanted))
         rows = betting_rows({"file": with_showdown_cards(hands)})
         rows = opponents_actions(rows.seen_from(viewers[rows.decisions["hand"]]))
-        usable = self._usable(hands, viewers, rows, model.config.n_positions)
+        usable = self._usable(hands, viewers, rows, model.config.max_position_embeddings)
         if not len(rows := rows[usable[rows.decisions["hand"]]]):
             return
         self.hands_read += int(usable.sum())

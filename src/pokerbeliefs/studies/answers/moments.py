@@ -5,13 +5,13 @@ from functools import cached_property
 from itertools import groupby
 
 import numpy as np
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.model.asking import as_questions, as_showdowns, holding_log_probabilities
 from pokerbeliefs.model.encoding import cards_seen
 from pokerbeliefs.model.sequences import Sequences
+from pokerbeliefs.model.stream import CausalModel
 from pokerbeliefs.poker.equity_table import HOLDINGS
 from pokerbeliefs.poker.events import BET_RAISE, CHECK_CALL, SHOW_MUCK
 from pokerbeliefs.probes.rows import Rows
@@ -45,7 +45,7 @@ class Moments:
         return cards_seen(self.prefixes)
 
 
-def model_answers(model: GPT2LMHeadModel, moments: Moments) -> Array:
+def model_answers(model: CausalModel, moments: Moments) -> Array:
     """Log probabilities (rows, 1326). Before a show, these are of the cards that will be shown."""
     decisions = moments.rows.decisions
     prompt = as_showdowns if (decisions["kind"] == SHOW_MUCK).all() else as_questions

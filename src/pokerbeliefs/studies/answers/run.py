@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.beliefs.ranges import holding_numbers, possible_holdings
@@ -17,6 +16,7 @@ from pokerbeliefs.core.intervals import Bootstrap
 from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.metrics import keyed
 from pokerbeliefs.core.tensor_files import read_tensors
+from pokerbeliefs.model.stream import CausalModel
 from pokerbeliefs.poker.settings import GameSettings
 from pokerbeliefs.poker.table import STREETS
 from pokerbeliefs.probes.rows import LEAST_ROWS, Rows
@@ -48,7 +48,7 @@ _WITH_GAINS = ("range_gap_closed", "range_gap_closed_renormalised", "r2_169", "r
 
 
 def load_answerers(
-    model: GPT2LMHeadModel, weights: Path, game: GameSettings, settings: AnswerNetworkSettings
+    model: CausalModel, weights: Path, game: GameSettings, settings: AnswerNetworkSettings
 ) -> dict[str, Answerer]:
     """The model, and its rival with these stored weights."""
     network = AnswerNetwork(game, settings)

@@ -11,13 +11,14 @@ from pokerbeliefs.report.style import BLACK, interval_reach, legend_below, look,
 
 def autoencoder(metrics: pd.DataFrame) -> Figure:
     layers = metrics.groupby("layer")
-    title = "Each model's best latent for a concept, and the best neuron"
-    figure, grid = panels(title, 1, len(layers), (5.5, 5.2), sharey=True)
+    title = "The best single unit for each concept, by kind of unit"
+    figure, grid = panels(title, 1, len(layers), (5.5, 6.5), sharey=True)
     for (layer, rows), axes in zip(layers, grid[0], strict=True):
-        for shift, features in enumerate(("trained", "neurons", "untrained", "majority")):
+        kinds = select(rows, metric="concept_f1")["features"].unique()
+        for shift, features in enumerate(kinds):
             name, colour = look(features)
             scores = select(rows, features=features, metric="concept_f1")
-            places = np.arange(len(scores)) + 0.17 * (shift - 1.5)
+            places = np.arange(len(scores)) + 0.8 * ((shift + 0.5) / len(kinds) - 0.5)
             style = {"fmt": "o", "ms": 3.5, "color": colour, "label": name}
             axes.errorbar(scores["value"], places, xerr=interval_reach(scores), **style)
         names = [

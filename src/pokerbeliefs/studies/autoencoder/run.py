@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import torch
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
@@ -14,12 +13,20 @@ from pokerbeliefs.core.intervals import Bootstrap
 from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.metrics import keyed
 from pokerbeliefs.interpret.autoencoder import Autoencoder, fit_autoencoder
+from pokerbeliefs.interpret.components import principal_and_independent, signed_units
 from pokerbeliefs.interpret.detectors import best_detectors, f1_draws
 from pokerbeliefs.model.editing import EndEdit, edit_ends
-from pokerbeliefs.model.stream import activations, layer_modules, neuron_module
+from pokerbeliefs.model.stream import (
+    CausalModel,
+    Tap,
+    activations,
+    layer_taps,
+    neuron_tap,
+)
 from pokerbeliefs.model.vocabulary import BETTING, to_text
 from pokerbeliefs.probes.rows import Rows
 from pokerbeliefs.studies.autoencoder.concepts import card_concepts, public_concepts
+from pokerbeliefs.studies.autoencoder.dictionaries import read_dictionary
 from pokerbeliefs.studies.autoencoder.settings import AutoencoderSettings
 
 _SPLICED_ROWS = 4000
@@ -34,33 +41,38 @@ class LayerStudy(NamedTuple):
 
 
 def study_autoencoders(
-    model: GPT2LMHeadModel,
-    untrained: GPT2LMHeadModel,
+    model: CausalModel,
+    untrained: CausalModel,
     betting: Rows,
     settings: AutoencoderSettings,
 ) -> Iterator[LayerStudy]:
-    """One for each chosen layer. The untrained model gets one too, as a control."""
-    last = model.config.n_layer
+    """One for each chosen layer. Its rivals are PCA, ICA, neurons and the untrained model's."""
+    last = model.config.num_hidden_layers
     layers = sorted(set(settings.layers or [max(3 * last // 4, 1)]))
     if layers[-1] > last:
         raise InputError(f"autoencoder.layers: the model has no layer {layers[-1]}")
+    width = model.config.hidden_size
+    own = {name: read_dictionary(path, width) for name, path in settings.dictionaries.items()}
     is_fit = betting.splits == "fit"
     held_out, is_test = betting[~is_fit], betting.splits[~is_fit] == "test"
 
-    def read(source: GPT2LMHeadModel, tap: torch.nn.Module, rows: Rows) -> Array:
+    def read(source: CausalModel, tap: Tap, rows: Rows) -> Array:
         return activations(source, rows.points(), [tap])[0]
 
     for layer in layers:
         units, coders, rows = {}, {}, []
         for name, source in {"trained": model, "untrained": untrained}.items():
-            stream = read(source, layer_modules(source)[layer], betting)
+            stream = read(source, layer_taps(source)[layer], betting)
             coders[name] = fit_autoencoder(stream[is_fit], settings, source.device)
             units[name] = coders[name].latents(stream[~is_fit])
             tested = stream[~is_fit][is_test], units[name][is_test], held_out[is_test].bootstrap()
             rows += keyed(_quality(coders[name], *tested), features=name)
             if source is model:
                 mean = stream[is_fit].mean(axis=0)
-        units["neurons"] = read(model, neuron_module(model, layer), held_out)
+                linear = principal_and_independent(stream[is_fit], settings.latents, settings.seed)
+                units |= {name: signed_units(v, stream[~is_fit]) for name, v in linear.items()}
+                units |= {name: encode(stream[~is_fit]) for name, encode in own.items()}
+        units["neurons"] = read(model, neuron_tap(model, layer), held_out)
         rows.append(_loss_recovered(model, betting, layer, coders["trained"], mean))
         detected, meanings = _concept_scores(units, held_out.decisions, is_test)
         top = _top_hands(betting, units["trained"][is_test], settings.top_hands)
@@ -83,7 +95,7 @@ def _quality(
 
 
 def _loss_recovered(
-    model: GPT2LMHeadModel, betting: Rows, layer: int, coder: Autoencoder, mean: Array
+    model: CausalModel, betting: Rows, layer: int, coder: Autoencoder, mean: Array
 ) -> MetricRow:
     """The action's log loss with the rebuilt stream: 0 is that with the mean stream, 1 the own."""
     rows = betting[betting.of("test")[:_SPLICED_ROWS]]

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import torch
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.metrics import DETAILS
+from pokerbeliefs.model.stream import CausalModel
 from pokerbeliefs.probes.experiment import NATURAL, ProbeResults, run_experiment
 from pokerbeliefs.probes.extraction import write_stream
-from pokerbeliefs.probes.predictors import ProbePlan
+from pokerbeliefs.probes.predictors import BELIEF_PLAN
 from pokerbeliefs.probes.probe_set import ROWS_FILE, Extracted, StoredStream
 from pokerbeliefs.probes.rows import Rows
 from pokerbeliefs.probes.sampling import labelled
@@ -19,11 +19,9 @@ from pokerbeliefs.probes.targets import TARGETS, Target
 from pokerbeliefs.studies.beliefs.geometry import explain_components
 from pokerbeliefs.studies.beliefs.one_hand import choose_opponent, range_table
 
-_PLAN = ProbePlan(("linear",), ("public_history", "present_state_next_token"))
-
 
 def extract_observed(
-    rows: Rows, trained: GPT2LMHeadModel, untrained: GPT2LMHeadModel, folder: Path
+    rows: Rows, trained: CausalModel, untrained: CausalModel, folder: Path
 ) -> None:
     """Store the stream at each row's seat token, for `open_stream`."""
     write_stream(rows.points(), trained, untrained, folder)
@@ -41,7 +39,7 @@ def decode_beliefs(
     """Probe one target at the seat token of the player to act. Also gives its figure's table."""
     chosen = np.flatnonzero(target.eligible(rows))
     data = Extracted(labelled(rows[chosen], target, labelling), *stream.at(chosen))
-    results = run_experiment({"simulated": data}, fitting, device, _PLAN)
+    results = run_experiment({"simulated": data}, fitting, device, BELIEF_PLAN)
     if results.fitted and target is TARGETS["range_169"]:
         followed = choose_opponent(rows[chosen])
         return results, range_table(rows[chosen[followed]], results.decode(data, followed))

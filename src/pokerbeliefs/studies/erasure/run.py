@@ -6,7 +6,6 @@ from itertools import product
 import numpy as np
 from concept_erasure import LeaceEraser
 from torch import Tensor
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.metric_row import MetricRow
@@ -16,7 +15,7 @@ from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.interpret.erasure import erased, fit_eraser, random_concepts
 from pokerbeliefs.model.editing import EndEdit, edit_ends
 from pokerbeliefs.model.sequences import ReadPoints
-from pokerbeliefs.model.stream import activations
+from pokerbeliefs.model.stream import CausalModel, activations
 from pokerbeliefs.model.vocabulary import BETTING
 from pokerbeliefs.probes.cases import Cases
 from pokerbeliefs.probes.fitting import Problem, fit_probes
@@ -26,7 +25,7 @@ from pokerbeliefs.probes.settings import FitSettings
 _RANDOM_ERASERS = 32
 
 
-def erase(model: GPT2LMHeadModel, cases: Cases, fitting: FitSettings) -> Iterator[MetricRow]:
+def erase(model: CausalModel, cases: Cases, fitting: FitSettings) -> Iterator[MetricRow]:
     """Erase at the deciding token, one layer at a time. Every eraser has rank one.
 
     `trained` erases the concept, `public_part` only what public facts tell of it, and `random` a

@@ -1,25 +1,24 @@
 """The model as a player: what it predicts at decisions, and whether its moves are legal."""
 
 import numpy as np
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.hands.legality import actions_are_legal
 from pokerbeliefs.model.sequences import ReadPoints, Sequences
-from pokerbeliefs.model.stream import next_token_log_probabilities
+from pokerbeliefs.model.stream import CausalModel, next_token_log_probabilities
 from pokerbeliefs.model.vocabulary import FIRST_ACTION, FIRST_SEAT, FIRST_SIZE
 from pokerbeliefs.poker.events import BET_RAISE
 from pokerbeliefs.probes.rows import Rows
 
 
-def action_losses(model: GPT2LMHeadModel, rows: Rows) -> Array:
+def action_losses(model: CausalModel, rows: Rows) -> Array:
     """Each action's log loss (rows,), over the whole vocabulary."""
     predicted = next_token_log_probabilities(model, rows.points())
     return -predicted[np.arange(len(rows)), FIRST_ACTION + rows.decisions["kind"]]
 
 
 def sampled_moves_are_legal(
-    model: GPT2LMHeadModel, rows: Rows, generator: np.random.Generator
+    model: CausalModel, rows: Rows, generator: np.random.Generator
 ) -> dict[str, Array]:
     """Sample a move at each betting decision, at temperature one from the whole vocabulary.
 

@@ -5,7 +5,6 @@ from itertools import product
 
 import numpy as np
 import torch
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.intervals import Bootstrap
@@ -19,6 +18,8 @@ from pokerbeliefs.hands.replay import cards_are_known
 from pokerbeliefs.model.encoding import encode, fits_context
 from pokerbeliefs.model.network import Learner
 from pokerbeliefs.model.settings import ExampleSettings
+from pokerbeliefs.model.stream import CausalModel
+from pokerbeliefs.model.text_model import TextModel
 from pokerbeliefs.model.training.examples import make_batch
 from pokerbeliefs.model.training.gradients import sequence_losses
 from pokerbeliefs.probes.rows import Rows
@@ -31,7 +32,7 @@ _BATCH = 64
 
 
 def evaluate(
-    model: GPT2LMHeadModel, rows: Rows, baselines: dict[str, Array], sampled_moves: int
+    model: CausalModel, rows: Rows, baselines: dict[str, Array], sampled_moves: int
 ) -> list[MetricRow]:
     """Scores over the betting rows of players whose cards are known.
 
@@ -46,7 +47,9 @@ def evaluate(
     if rows.agents is not None:
         floor = predict_from_cards(rows.decisions, rows.population())
         losses["floor"] = -log_probabilities(floor)[taken]
-    scores = [*_loss_rows(losses, rows), *_legal_rows(model, rows, sampled_moves)]
+    scores = list(_loss_rows(losses, rows))
+    if not isinstance(model, TextModel):
+        scores += _legal_rows(model, rows, sampled_moves)
     return keyed(scores, site="decision", target="action")
 
 
@@ -76,7 +79,7 @@ def _card_gap_rows(losses: dict[str, Array], bootstrap: Bootstrap) -> Iterator[M
         yield bootstrap.estimate(gain, features=rival, metric="card_gap_gain")
 
 
-def _legal_rows(model: GPT2LMHeadModel, rows: Rows, count: int) -> Iterator[MetricRow]:
+def _legal_rows(model: CausalModel, rows: Rows, count: int) -> Iterator[MetricRow]:
     generator = np.random.default_rng(0)
     rows = rows[generator.permutation(len(rows))[:count]]
     bootstrap = rows.bootstrap()
@@ -86,7 +89,7 @@ def _legal_rows(model: GPT2LMHeadModel, rows: Rows, count: int) -> Iterator[Metr
         )
 
 
-def sampled_hand_shares(model: GPT2LMHeadModel, like: Hands, count: int) -> Iterator[MetricRow]:
+def sampled_hand_shares(model: CausalModel, like: Hands, count: int) -> Iterator[MetricRow]:
     """How many of the hands that it writes are well formed, and how many keep every rule too."""
     texts, bootstrap = sample_hands(model, count, seed=0), Bootstrap(np.arange(count))
     formed = [is_well_formed(text, int(like.players[0])) for text in texts]
@@ -99,13 +102,13 @@ def sampled_hand_shares(model: GPT2LMHeadModel, like: Hands, count: int) -> Iter
 
 
 def token_losses(
-    model: GPT2LMHeadModel, hands: Hands, settings: ExampleSettings, context: int
+    model: CausalModel, hands: Hands, settings: ExampleSettings, context: int
 ) -> Iterator[MetricRow]:
     """The training loss on other hands, for each view and objective apart."""
     sequences = encode(hands).sequences
     sequences = sequences[fits_context(sequences, context)]
     sequences = sequences[np.argsort(sequences.lengths, kind="stable")]
-    if not len(sequences):
+    if not len(sequences) or isinstance(model, TextModel):
         return
     learner, bootstrap = Learner(model).eval(), Bootstrap(np.arange(len(sequences)))
     unasked = settings.questions.model_copy(update={"share": 0})

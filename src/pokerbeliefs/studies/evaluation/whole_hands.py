@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from transformers import GPT2LMHeadModel
+from transformers import PreTrainedModel
 
 from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.model.encoding import encode
@@ -30,11 +30,11 @@ _EVENT = re.compile(r"(?:(p\d+) )?\b(f|cc|cbr|sm|db)\b(?: (?!p\d|db)(\S+))?")
 """A seat if any, a verb, and a size or cards if any."""
 
 
-def sample_hands(model: GPT2LMHeadModel, count: int, seed: int) -> list[str]:
+def sample_hands(model: PreTrainedModel, count: int, seed: int) -> list[str]:
     """Text from the stock `generate`, at temperature one, up to `<EOS>` or the context's end."""
     model = copy.deepcopy(model).cpu()  # So that a seed gives the same draws on every device.
     torch.manual_seed(seed)
-    options = {"do_sample": True, "top_k": 0, "max_length": model.config.n_positions}
+    options = {"do_sample": True, "top_k": 0, "max_length": model.config.max_position_embeddings}
     texts = []
     for starts in torch.full((count, 1), BOS).split(_BATCH):
         rows = model.generate(starts, attention_mask=torch.ones_like(starts), **options).tolist()

@@ -4,11 +4,10 @@ import hashlib
 import logging
 from pathlib import Path
 
-from transformers import GPT2LMHeadModel
-
 from pokerbeliefs.core.files import cache_folder
 from pokerbeliefs.core.fingerprint import code_fingerprint, digest
 from pokerbeliefs.hands.simulation import simulate
+from pokerbeliefs.model.stream import CausalModel
 from pokerbeliefs.poker.policies.names import MYOPIC
 from pokerbeliefs.poker.settings import GameSettings
 from pokerbeliefs.probes.rows import betting_rows
@@ -25,7 +24,7 @@ logger = logging.getLogger(__name__)
 PAGE_PROBES_FILE = "readers.safetensors"
 
 
-def owner_of(model: GPT2LMHeadModel, game: GameSettings) -> str:
+def owner_of(model: CausalModel, game: GameSettings) -> str:
     """A hash of the weights and the game, which probes are good for and no others."""
     # The files that 0.1.0 stored name no policy, as there was only the default.
     unnamed = {"agents": {"policy"}} if game.agents.policy.source == MYOPIC else None
@@ -35,13 +34,15 @@ def owner_of(model: GPT2LMHeadModel, game: GameSettings) -> str:
     return weights.hexdigest()
 
 
-def new_page_probes(model: GPT2LMHeadModel, recipe: PageProbeRecipe) -> PageProbes:
+def new_page_probes(model: CausalModel, recipe: PageProbeRecipe) -> PageProbes:
     splits = {
         split: simulate(recipe.game, count, recipe.hand_seed, split)
         for split, count in recipe.hands
     }
     return fit_page_probes(
-        model, betting_rows(splits, model.config.n_positions, recipe.game.agents), recipe
+        model,
+        betting_rows(splits, model.config.max_position_embeddings, recipe.game.agents),
+        recipe,
     )
 
 
@@ -51,7 +52,7 @@ def stored_page_probes(files: list[Path], owner: str) -> PageProbes | None:
     return next((probes for probes, fitted_on in stored if fitted_on == owner), None)
 
 
-def find_page_probes(model: GPT2LMHeadModel, folder: Path, recipe: PageProbeRecipe) -> PageProbes:
+def find_page_probes(model: CausalModel, folder: Path, recipe: PageProbeRecipe) -> PageProbes:
     """Probes of other weights or of another game are never used."""
     owner = owner_of(model, recipe.game)
     key = digest(owner + recipe.model_dump_json() + code_fingerprint(Path(__file__)))

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.beliefs.ranges import GRID_PRIOR, range_grid
@@ -15,7 +14,7 @@ from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.formats import require_format
 from pokerbeliefs.core.tensor_files import read_tensors, write_tensors
 from pokerbeliefs.interpret.lens import tuned_lens
-from pokerbeliefs.model.stream import activations, read_all
+from pokerbeliefs.model.stream import CausalModel, activations, read_all
 from pokerbeliefs.poker.events import FOLD
 from pokerbeliefs.probes.fitting import Problem, fit_at_best_layer
 from pokerbeliefs.probes.probes import Affine
@@ -58,7 +57,7 @@ def grid_of_chart(doublings: Array, is_possible: Array) -> Array:
     return weights / weights.sum(axis=-1, keepdims=True)
 
 
-def fit_page_probes(model: GPT2LMHeadModel, rows: Rows, recipe: PageProbeRecipe) -> PageProbes:
+def fit_page_probes(model: CausalModel, rows: Rows, recipe: PageProbeRecipe) -> PageProbes:
     """From simulated `fit` and `validation` hands. Each probe chooses its layer on the latter."""
     probes, own = {}, activations(model, rows.points())
     for name in _OWN_TARGETS:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.observer import Beliefs
 from pokerbeliefs.beliefs.ranges import possible_holdings, range_grid
 from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.model.stream import CausalModel
 from pokerbeliefs.poker.events import FOLD
 from pokerbeliefs.studies.answers.moments import Moments, model_answers
 from pokerbeliefs.studies.hand_pages.page_probes import PageProbes, grid_of_chart
@@ -17,7 +17,7 @@ _SIGNIFICANT_DIGITS = 4
 
 
 def range_readings(
-    model: GPT2LMHeadModel | None,
+    model: CausalModel | None,
     probes: PageProbes,
     beliefs: Beliefs,
     moments: Moments,

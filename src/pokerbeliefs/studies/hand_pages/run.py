@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from scipy.special import softmax
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.observer import Observer, OnlyAModelWarning
 from pokerbeliefs.beliefs.ranges import GRID_PRIOR, grid_cells
@@ -20,7 +19,7 @@ from pokerbeliefs.hands.table_states import card_names, table_states
 from pokerbeliefs.hands.viewers import natural_viewers
 from pokerbeliefs.interpret.lens import look_through
 from pokerbeliefs.model.encoding import encode, fits_context
-from pokerbeliefs.model.stream import activations, read_all
+from pokerbeliefs.model.stream import CausalModel, activations, read_all
 from pokerbeliefs.model.vocabulary import BETTING
 from pokerbeliefs.poker.agents import draw_styles
 from pokerbeliefs.poker.cards import DECK_SIZE
@@ -40,7 +39,7 @@ Json = dict[str, Any]
 
 
 def explain(
-    model: GPT2LMHeadModel,
+    model: CausalModel,
     probes: PageProbes,
     players: Players,
     hand: Hands,

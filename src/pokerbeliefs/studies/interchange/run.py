@@ -14,7 +14,6 @@ import pandas as pd
 import torch
 from scipy.special import log_softmax
 from torch import Tensor
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
@@ -25,7 +24,7 @@ from pokerbeliefs.interpret.interchange import learn_bases, random_bases, swappe
 from pokerbeliefs.interpret.output_edits import fit_output_edit, temperature_and_bias
 from pokerbeliefs.model.editing import EndEdit, edit_ends, edited_logits
 from pokerbeliefs.model.sequences import Sequences
-from pokerbeliefs.model.stream import read_all
+from pokerbeliefs.model.stream import CausalModel, read_all
 from pokerbeliefs.model.vocabulary import BETTING
 from pokerbeliefs.poker.events import BET_RAISE, CHECK_CALL
 from pokerbeliefs.probes.cases import Cases
@@ -52,7 +51,7 @@ class Subspace(NamedTuple):
 
 
 def interchange(
-    models: dict[str, GPT2LMHeadModel], cases: Cases, settings: InterchangeSettings
+    models: dict[str, CausalModel], cases: Cases, settings: InterchangeSettings
 ) -> Iterator[MetricRow]:
     """`models` are `trained` and `untrained`. Layers and ranks are chosen on validation cases.
 
@@ -123,7 +122,7 @@ def _output_rivals(
 class _Swapper:
     """One model, and its stream at every case. Predictions are over the three actions alone."""
 
-    def __init__(self, model: GPT2LMHeadModel, cases: Cases) -> None:
+    def __init__(self, model: CausalModel, cases: Cases) -> None:
         read = read_all(model, cases.rows.points())
         self._model, self._layers = model, torch.as_tensor(read.layers, device=model.device)
         self.unedited = log_softmax(read.log_probabilities[:, BETTING], axis=1)

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.intervals import Bootstrap
 from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.probabilities import kl_divergence, log_probabilities
 from pokerbeliefs.interpret.lens import fit_lens, logit_lens, look_through, tuned_lens
-from pokerbeliefs.model.stream import activations, read_all
+from pokerbeliefs.model.stream import CausalModel, activations
 from pokerbeliefs.poker.table import STREETS
 from pokerbeliefs.probes.probes import Affine
 from pokerbeliefs.probes.rows import Rows
@@ -18,7 +17,7 @@ from pokerbeliefs.studies.lens.settings import LensSettings
 
 
 def compare_lenses(
-    model: GPT2LMHeadModel, untrained: GPT2LMHeadModel, rows: Rows, settings: LensSettings
+    model: CausalModel, untrained: CausalModel, rows: Rows, settings: LensSettings
 ) -> tuple[list[MetricRow], Affine]:
     """Rows of metrics, and the tuned lens.
 
@@ -26,8 +25,10 @@ def compare_lenses(
     model's layers to the trained one's output, and that output's mean.
     """
     points, test = rows.from_random_seats(settings.seed).points(), rows.splits == "test"
-    _, layers, outputs = read_all(model, points)
-    blank = activations(untrained, points)
+    layers, blank = activations(model, points), activations(untrained, points)
+    # Not `read_all`'s output, which for a language model also counts each word's later pieces.
+    last_alone = Affine(*(part[-1:] for part in logit_lens(model)))
+    outputs = look_through(model, last_alone, layers[-1:])[0]
     tuned = tuned_lens(model, layers, outputs, rows.splits, settings)
     control = fit_lens(model, blank, outputs, rows.splits, settings)
     mean = log_probabilities(np.exp(outputs[rows.splits == "fit"]).mean(axis=0))

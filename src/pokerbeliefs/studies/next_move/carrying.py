@@ -8,7 +8,6 @@ tokens in between, at one of which the belief was last needed, or straight from 
 from collections.abc import Iterator
 
 import numpy as np
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.intervals import Bootstrap
@@ -16,10 +15,11 @@ from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.probabilities import kl_divergence
 from pokerbeliefs.model.editing import patch_every_layer, unedited_ends
 from pokerbeliefs.model.sequences import Sequences
+from pokerbeliefs.model.stream import CausalModel
 
 
 def trace_routes(
-    model: GPT2LMHeadModel,
+    model: CausalModel,
     first: Sequences,
     second: Sequences,
     shared_from: Array,

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.special import log_softmax
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.metric_row import MetricRow
@@ -13,7 +12,7 @@ from pokerbeliefs.core.metrics import keyed
 from pokerbeliefs.hands.public_features import present_state
 from pokerbeliefs.model.branches import log_probabilities_after
 from pokerbeliefs.model.sequences import ReadPoints
-from pokerbeliefs.model.stream import activations, read_all
+from pokerbeliefs.model.stream import CausalModel, activations, read_all
 from pokerbeliefs.model.vocabulary import BETTING, FIRST_ACTION, FIRST_CARD, FIRST_SIZE
 from pokerbeliefs.poker.events import BET_RAISE
 from pokerbeliefs.probes.predictors import token_counts
@@ -23,7 +22,7 @@ from pokerbeliefs.studies.next_move.conditional import probe_conditionally
 from pokerbeliefs.studies.next_move.futures import pair_futures, tell_apart
 from pokerbeliefs.studies.next_move.settings import NextMoveSettings
 
-Models = dict[str, GPT2LMHeadModel]
+Models = dict[str, CausalModel]
 """`trained` and `untrained`."""
 
 

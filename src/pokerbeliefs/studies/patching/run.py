@@ -8,7 +8,6 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.metric_row import MetricRow
@@ -18,6 +17,7 @@ from pokerbeliefs.hands.legality import actions_are_legal
 from pokerbeliefs.model.editing import patch, unedited_ends
 from pokerbeliefs.model.encoding import TOKENS_PER_SEAT, hole_positions
 from pokerbeliefs.model.sequences import Sequences
+from pokerbeliefs.model.stream import CausalModel
 from pokerbeliefs.model.vocabulary import FIRST_CARD, FIRST_SIZE
 from pokerbeliefs.poker.cards import DECK_SIZE
 from pokerbeliefs.poker.events import BET_RAISE
@@ -40,7 +40,7 @@ class Change(NamedTuple):
 
 
 def patch_hands(
-    model: GPT2LMHeadModel, betting: Rows, settings: PatchingSettings
+    model: CausalModel, betting: Rows, settings: PatchingSettings
 ) -> Iterator[MetricRow]:
     """How much of the KL to the other hand's prediction each patch closes, after the flop.
 

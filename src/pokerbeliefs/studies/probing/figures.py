@@ -43,10 +43,14 @@ def equity_scatter(metrics: pd.DataFrame, details: pd.DataFrame) -> Figure:
 
 
 def score_by_layer(metrics: pd.DataFrame) -> Figure:
-    scores = select(metrics, dataset="simulated").dropna(subset="variant")
-    targets = scores[scores["variant"] != "less_prior"].groupby("target", sort=False)
     site = metrics["site"].iloc[0]
     title = f"Probe scores by layer at the {site} site, with controls and 95% intervals"
+    return scores_by_target(select(metrics, dataset="simulated"), title)
+
+
+def scores_by_target(metrics: pd.DataFrame, title: str) -> Figure:
+    scores = metrics.dropna(subset="variant")
+    targets = scores[scores["variant"] != "less_prior"].groupby("target", sort=False)
     figure, grid = panels(title, len(PROBES), max(len(targets), 1), sharex=True, sharey=True)
     for (target, rows), column in zip(targets, grid.T, strict=False):
         rows = headline(rows)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 import numpy as np
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.beliefs.observer import Observer, OnlyAModelWarning
 from pokerbeliefs.beliefs.ranges import holding_numbers, possible_holdings
@@ -21,6 +20,7 @@ from pokerbeliefs.hands.play_style import play_statistics
 from pokerbeliefs.hands.replay import cards_are_known, is_betting
 from pokerbeliefs.hands.showdown_cards import dealt_face_up
 from pokerbeliefs.hands.simulation import play
+from pokerbeliefs.model.stream import CausalModel
 from pokerbeliefs.poker.agents import Population
 from pokerbeliefs.poker.cards import NO_CARD, UNKNOWN
 from pokerbeliefs.probes.rows import LEAST_ROWS, Rows, betting_rows
@@ -52,7 +52,7 @@ def score_policies(
 
 
 def score_model(
-    model: GPT2LMHeadModel,
+    model: CausalModel,
     answerers: Mapping[str, Answerer],
     splits: Mapping[str, Hands],
     fitted: Population,

@@ -2,17 +2,16 @@
 
 import numpy as np
 import torch
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.model.vocabulary import BETTING
+from pokerbeliefs.model.stream import CausalModel, betting_readers
 from pokerbeliefs.probes.cases import Cases
 from pokerbeliefs.probes.fitting import Problem, fit_probes
 from pokerbeliefs.probes.settings import FitSettings
 
 
 def concept_directions(
-    model: GPT2LMHeadModel, layers: Array, cases: Cases, fitting: FitSettings
+    model: CausalModel, layers: Array, cases: Cases, fitting: FitSettings
 ) -> dict[str, Array]:
     """Vectors (layers, width) by name. `layers` holds the fit and validation cases, in order.
 
@@ -39,11 +38,15 @@ def concept_directions(
     return {"trained": trained, "projected": projected, "probe_weights": scaled(weights)}
 
 
-@torch.no_grad()
-def action_basis(model: GPT2LMHeadModel) -> Array:
-    """(width, 3) orthonormal: what the betting tokens' logits read, through the last LayerNorm."""
-    readers = model.lm_head.weight[BETTING] * model.transformer.ln_f.weight
-    return torch.linalg.qr((readers - readers.mean(dim=1, keepdim=True)).T).Q.cpu().numpy()
+def action_basis(model: CausalModel) -> Array:
+    """(width, 3) orthonormal: what the betting tokens' logits read, through the final norm."""
+    return torch.linalg.qr(betting_readers(model).T).Q.cpu().numpy()
+
+
+def as_long_as(ours: Array, vectors: Array) -> Array:
+    """`vectors` (layers, width), each scaled to the length of that layer's in `ours`."""
+    wanted, lengths = (np.linalg.norm(v, axis=1, keepdims=True) for v in (ours, vectors))
+    return vectors * np.divide(wanted, lengths, out=np.zeros_like(wanted), where=lengths > 0)
 
 
 def random_directions(count: int, width: int, generator: np.random.Generator) -> Array:

@@ -3,7 +3,7 @@
 An edit adds `dose * (counterfactual - true) * direction` at the seat token of the player to act.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.metric_row import MetricRow
@@ -22,12 +21,16 @@ from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.interpret.output_edits import OutputEdit, fit_output_edit, temperature_and_bias
 from pokerbeliefs.model.editing import EndEdit, edit_ends, unedited_ends
 from pokerbeliefs.model.sequences import ReadPoints
-from pokerbeliefs.model.stream import activations
+from pokerbeliefs.model.stream import CausalModel, activations
 from pokerbeliefs.model.vocabulary import ACTION_NAMES, BETTING
 from pokerbeliefs.poker.events import BETTING_KINDS
 from pokerbeliefs.probes.cases import Cases, Counterfactual
 from pokerbeliefs.probes.settings import FitSettings
-from pokerbeliefs.studies.steering.directions import concept_directions, random_directions
+from pokerbeliefs.studies.steering.directions import (
+    as_long_as,
+    concept_directions,
+    random_directions,
+)
 from pokerbeliefs.studies.steering.settings import SteeringSettings
 from pokerbeliefs.studies.steering.side_effects import side_effects
 
@@ -44,15 +47,21 @@ class Push(NamedTuple):
 
 
 def steer(
-    model: GPT2LMHeadModel, cases: Cases, settings: SteeringSettings, fitting: FitSettings
+    model: CausalModel,
+    cases: Cases,
+    settings: SteeringSettings,
+    fitting: FitSettings,
+    own: Mapping[str, Array] | None = None,
 ) -> tuple[list[MetricRow], pd.DataFrame]:
     """Rows of metrics, and each action's probability by price and by the value steered to.
 
     The edit and each of its rivals are tuned apart, to close the most KL on validation cases.
+    `own` has a user's directions (layers, width), which take the length of ours at each layer.
     """
     known = np.concatenate([cases.rows.of("fit"), cases.rows.of("validation")])
     layers = activations(model, ReadPoints.at_ends(cases.rows[known].inputs()))
     directions = concept_directions(model, layers, cases, fitting)
+    directions |= {name: as_long_as(directions["trained"], v) for name, v in (own or {}).items()}
     validation, test = (
         _Trial.of(model, cases, split, directions, settings.tilt)
         for split in ("validation", "test")
@@ -78,7 +87,7 @@ def steer(
             followed = slice(settings.followed_rows)
             edit = cases.rows[test.which[followed]], push.layer, test.shifts(push, followed)
             rows += keyed(side_effects(model, *edit), **key)
-    rows += test.gains(before, outcomes)
+    rows += test.gains(before, outcomes, ["projected", *(own or {})])
     if test.other.inputs is not None:
         outcomes["other_cards"] = unedited_ends(model, test.other.inputs)[:, BETTING]
     for name in (name for name in outcomes if name not in chosen):
@@ -89,7 +98,7 @@ def steer(
 def _tuned(
     validation: "_Trial", doses: list[float]
 ) -> tuple[dict[str, Push], dict[str, OutputEdit]]:
-    last, ideal = validation.model.config.n_layer, validation.other.ideal
+    last, ideal = validation.model.config.num_hidden_layers, validation.other.ideal
     names = [*validation.directions, "random"]
     grid = [Push(*key) for key in product(names, range(1, last + 1), doses)]
     grid += [Push("trained", 0, dose) for dose in doses]
@@ -112,7 +121,7 @@ def _tuned(
 class _Trial:
     """One split's cases, less any whose counterfactual calls for no change."""
 
-    model: GPT2LMHeadModel
+    model: CausalModel
     cases: Cases
     which: Array
     other: Counterfactual
@@ -121,14 +130,14 @@ class _Trial:
 
     @staticmethod
     def of(
-        model: GPT2LMHeadModel, cases: Cases, split: str, directions: dict[str, Array], tilt: float
+        model: CausalModel, cases: Cases, split: str, directions: dict[str, Array], tilt: float
     ) -> "_Trial":
         which = cases.rows.of(split)
         other = cases.counterfactual(which, tilt)
         moved = (other.concept != cases.concept[which]) & (other.ideal != cases.ideal[which]).any(1)
         other = Counterfactual(*(None if part is None else part[moved] for part in other))  # type: ignore[arg-type]
         generator = np.random.default_rng(seed_sequence(0, f"{split} directions"))
-        noise = random_directions(len(other.concept), model.config.n_embd, generator)
+        noise = random_directions(len(other.concept), model.config.hidden_size, generator)
         return _Trial(model, cases, which[moved], other, directions, noise)
 
     @property
@@ -172,14 +181,17 @@ class _Trial:
         for variant, mask in ({"all": slice(None)} | self.prices()).items():
             yield from keyed(self.scores(before, after, mask), variant=variant)
 
-    def gains(self, before: Array, outcomes: dict[str, Array]) -> Iterator[MetricRow]:
-        """How much more KL the edit closes than each rival; and the same for `projected`."""
+    def gains(
+        self, before: Array, outcomes: dict[str, Array], others: list[str]
+    ) -> Iterator[MetricRow]:
+        """How much more KL the edit closes than each rival; and the same for some `others`."""
         bootstrap = self.cases.rows[self.which].bootstrap()
         whole, *left = bootstrap.sums(
             kl_divergence(self.other.ideal, np.stack([before, *outcomes.values()])).T
         ).T
         closed = dict(zip(outcomes, 1 - np.array(left) / whole, strict=True))
-        for ours, metric in {"trained": "kl_closed_gain", "projected": "projected_gain"}.items():
+        metrics = {"trained": "kl_closed_gain"} | {name: f"{name}_gain" for name in others}
+        for ours, metric in metrics.items():
             for rival in (name for name in closed if name not in ("trained", ours)):
                 yield bootstrap.estimate(
                     closed[ours] - closed[rival], variant="all", features=rival, metric=metric

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array, spans
 from pokerbeliefs.core.metric_row import MetricRow
@@ -12,12 +11,13 @@ from pokerbeliefs.core.probabilities import total_variation
 from pokerbeliefs.hands.replay import is_betting
 from pokerbeliefs.model.editing import read_shifted
 from pokerbeliefs.model.sequences import ReadPoints
+from pokerbeliefs.model.stream import CausalModel
 from pokerbeliefs.model.vocabulary import BETTING
 from pokerbeliefs.probes.rows import Rows
 
 
 def side_effects(
-    model: GPT2LMHeadModel, edited: Rows, layer: int, shifts: Array
+    model: CausalModel, edited: Rows, layer: int, shifts: Array
 ) -> Iterator[MetricRow]:
     """Shift some rows' seat tokens, and let each hand go on as it was played.
 
