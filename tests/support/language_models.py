@@ -38,7 +38,7 @@ def save_language_model(folder, architecture="llama", tokenizer=None):
     tokenizer = tokenizer or byte_pair_tokenizer()
     sizes = SIZES | MORE[architecture] | {"vocab_size": 100, "max_position_embeddings": 1024}
     ids = {"bos_token_id": 0, "eos_token_id": 0}
-    torch.manual_seed(0)
+    torch.manual_seed(1)  # Its untrained twin takes the seed 0.
     config = AutoConfig.for_model(architecture, **sizes, **ids, initializer_range=0.3)
     model = AutoModelForCausalLM.from_config(config).eval()
     model.save_pretrained(folder)
