@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
-from support import ROOT
+from support import FAULT_CASES, ROOT
 from support.language_models import save_language_model
 from transformers import AutoTokenizer
 
@@ -139,6 +139,10 @@ def test_the_commands_take_a_language_model(command, tmp_path):
         command("explain", *hand, *model, "--configfile", "few.yaml", "--out", "hand.html")[0] == 0
     )
     assert "to say what a hidden player holds" in command("range", *hand, *model)[0]
+    open_hand = FAULT_CASES / "files/nine_players.phh"
+    assert "cbr\n" in command("predict", open_hand, *model)[1]
+    (tmp_path / "gap.phh").write_text(open_hand.read_text().replace("'p7 f'", "'<GAP>'"))
+    assert "fills no gap" in command("predict", "gap.phh", *model)[0]
 
 
 def test_the_api_is_documented_and_costs_nothing_until_it_is_used():

@@ -55,6 +55,8 @@ def test_a_players_own_history_is_seen_from_that_seat_through_the_fitted_policy(
     assert status == 0
     assert printed.startswith("What p1 holds after step 17, as p3 sees it")
     assert "takes the players for the policy fitted to Pluribus's table" in caplog.text
+    assert "Answered by the pluribus model" in caplog.text
+    assert "learned from other players" not in caplog.text
 
 
 def test_simulated_hands_of_format_1_are_the_default_agents(command, caplog):

@@ -14,6 +14,7 @@ from pokerbeliefs.hands.viewers import first_seats, known_seats, natural_viewers
 from pokerbeliefs.model.abilities import Ability, abilities, require
 from pokerbeliefs.model.asking import as_questions, holding_log_probabilities
 from pokerbeliefs.model.encoding import OPEN_VIEW, cards_seen, encode, in_view, with_gaps
+from pokerbeliefs.model.folders import reads_text
 from pokerbeliefs.model.sequences import ReadPoints, Sequences
 from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.model.stream import CausalModel, next_token_log_probabilities
@@ -67,6 +68,8 @@ def answer(folder: Path, question: Question, seat: int = OPEN_VIEW) -> Iterator[
     """Lines of text: what the model read, and what it predicts. `seat` hides the others' cards."""
     if seat >= question.hand.players[0]:
         raise InputError(f"the hand has no p{seat + 1}")
+    if question.given_words is not None and reads_text(folder):
+        raise InputError("a language model is asked only for the next action, and fills no gap")
     require(folder, needed := abilities_needed(question, seat, has := abilities(folder)))
     if Ability.QUESTIONS in needed:
         return _hidden_cards(load_model(folder), question, seat)
