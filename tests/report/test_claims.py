@@ -122,6 +122,7 @@ def test_a_claim_that_lacks_its_rows_or_a_control_is_an_error_unless_its_study_i
     [
         ((0.1, 0.1), "Yes", "shown", "it wins 2."),
         ((0.1, -0.1), "In part", "partly shown", "it wins 1, it loses 1."),
+        ((0.1, -0.1, -0.1), "In part", "mostly not shown", "it wins 1, it loses 2."),
         ((0.0, 0.015), "This experiment does not show", "not shown", "it ties 1, the data cannot"),
     ],
 )

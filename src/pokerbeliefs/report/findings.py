@@ -30,9 +30,14 @@ def findings(claims: list[Claim]) -> Iterator[tuple[str, str]]:
     """Each group that has claims, and a sentence on it."""
     for group, own in groupby(claims, lambda claim: claim.about["group"]):
         counts = Counter(claim.verdict for claim in own)
-        degree = "shown" if counts[SHOWN] == counts.total() else "partly shown"
         tally = ", ".join(f"{words} {counts[v]}" for v, words in _OUTCOMES.items() if counts[v])
         tests = "1 test" if counts.total() == 1 else f"{counts.total()} tests"
         finding = catalogue().groups[group]["finding"]
-        sentence = f"It is {degree if counts[SHOWN] else 'not shown'} that {finding}."
+        sentence = f"It is {_degree(counts[SHOWN] / counts.total())} that {finding}."
         yield group, f"{sentence} The model faces rivals in {tests}: {tally}."
+
+
+def _degree(share_shown: float) -> str:
+    if share_shown in (0, 1):
+        return "shown" if share_shown else "not shown"
+    return "partly shown" if share_shown >= 0.5 else "mostly not shown"

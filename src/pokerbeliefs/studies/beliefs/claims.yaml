@@ -84,7 +84,8 @@ figures:
     heading: beliefs
     caption: >-
       One opponent's likely starting hands through a hand, by Bayes's rule and as decoded. The hand
-      is chosen by its play, not by the fit.
+      is chosen by its play, not by the fit. In the text, f is a fold, cc a check or call, cbr a bet or
+      raise by that share of the pot, and db a deal.
   belief_geometry:
     heading: beliefs
     caption: >-
