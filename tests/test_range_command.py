@@ -40,7 +40,7 @@ def test_the_file_has_the_models_own_chances_after_each_action_of_an_opponent(ta
     ]
     assert not rows[rows["holding"].str.contains("7c|2d")]["observer"].any()
 
-    folder = SHIPPED_MODELS["asked"]
+    folder = SHIPPED_MODELS["pluribus"]  # As for any hand that we did not simulate.
     model, tokenizer = (
         kind.from_pretrained(folder) for kind in (AutoModelForCausalLM, AutoTokenizer)
     )

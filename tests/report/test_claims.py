@@ -133,7 +133,7 @@ def test_the_opening_is_no_rosier_than_the_verdicts(gains, answer, degree, tally
     ((_, sentence),) = findings(claims)
     assert short_answer(claims).startswith(answer)
     assert sentence.startswith(f"It is {degree} that the model holds")
-    assert f"2 tests: {tally}" in sentence
+    assert f"{len(gains)} tests: {tally}" in sentence
 
 
 def test_every_figure_can_be_drawn_and_every_control_has_a_label_of_its_own():

@@ -62,7 +62,9 @@ def test_buttons_and_arrow_keys_step_through_the_hand(page_of, width):
     assert page.inner_text(".middle").split() == ["K♦7♥2♠", "pot", "2,700"]
     assert page.locator(".card:not(.hidden)").count() == 5
     assert page.locator("#own .now td").nth(4).inner_text() == "pair"
-    assert page.locator(".chart i").count() == 5 * 2 * 169
+    assert (
+        page.locator(".chart i").count() == 5 * 3 * 169
+    )  # The observer, the answer and the probe.
     assert page.locator(".chart .held").first.get_attribute("title").startswith("QQ")
     assert page.locator("#lens .track").count() == 5
     assert page.is_visible("#only-a-model")

@@ -41,7 +41,7 @@ def test_metrics_have_unique_keys_and_intervals(finished):
     assert not metrics.duplicated(KEY).any()
     estimates = metrics[
         ~metrics["metric"].str.contains(
-            "hands_|inputs_seen|dose|dead_latents|heads_kept|in_circuit"
+            "hands_|files_unread|inputs_seen|dose|dead_latents|heads_kept|in_circuit"
         )
     ]
     assert len(estimates) > 1000

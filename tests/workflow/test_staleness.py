@@ -3,7 +3,7 @@ import shutil
 import pytest
 from support.workflow import file_times, planned_jobs
 
-AGENTS = "src/pokerbeliefs/poker/agents.py"
+AGENTS = "src/pokerbeliefs/poker/policies/myopic.py"
 EARLY = {"simulate", "tokenizer", "encode", "train"}
 PROBE_RULES = {"probe", "belief_decoding", "belief_additivity", "toy", "steering", "erasure"}
 PAGES = {"hand_pages", "report_page"}
@@ -42,7 +42,7 @@ def test_a_change_to_figures_reruns_figures_only(lab, what):
     [
         ("studies/erasure/claims.yaml", "Erasing", {"report_page"}),
         ("studies/lens/figures.py", "all streets", {"figure_lens", "report_page"}),
-        ("report/assets/hand.js", "\n", PAGES),
+        ("report/assets/hand_steps.js", "\n", PAGES),
     ],
 )
 def test_a_change_to_a_claim_a_figure_or_a_page_reruns_that_alone(lab, file, old, rules):
