@@ -30,7 +30,10 @@ def find_model(name: Path | str) -> Path:
     if str(name) in SHIPPED_MODELS:
         return SHIPPED_MODELS[str(name)]
     is_local = not _HUB_NAME.fullmatch(str(name)) or Path(folder.parts[0]).exists()
-    return folder if is_local else from_hub(str(name), _SAFE_FILES)
+    if is_local:
+        return folder
+    read_shape(from_hub(str(name), ["config.json"]))  # To refuse it before fetching its weights.
+    return from_hub(str(name), _SAFE_FILES)
 
 
 def from_hub(name: str, files: list[str]) -> Path:
