@@ -10,6 +10,7 @@ from transformers import AutoModelForCausalLM
 
 from pokerbeliefs.config import load_settings
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.interpret.lens import logit_lens, look_through
 from pokerbeliefs.model.editing import edit_ends
 from pokerbeliefs.model.folders import VOCABULARY_SIZE
 from pokerbeliefs.model.network import new_learner, untrained_twin
@@ -69,6 +70,23 @@ def test_a_trained_architecture_is_saved_stock_and_read_as_transformers_reads_it
     torch.testing.assert_close(learner(torch.tensor([tokens])), theirs.logits, atol=1e-3, rtol=0)
     torch.testing.assert_close(untrained_twin(model).state_dict(), model.state_dict())
     assert activations(model, rows.points(), [neuron_tap(model, 1)]).shape == (1, 40, 48)
+
+
+@pytest.mark.parametrize("architecture", OTHERS)
+@torch.no_grad()
+def test_edits_and_lenses_of_another_architecture_agree_with_its_forward_pass(architecture, rows):
+    model, shift = learner_of(architecture).folded(), torch.linspace(-3, 3, 32)
+    before, after = edit_ends(model, rows.inputs(), [(1, lambda stream, _: stream + shift)])
+    lens = look_through(model, logit_lens(model), activations(model, rows.points()))
+    assert np.allclose(lens[-1], before, atol=1e-3)
+
+    def add(_module, _inputs, stream):
+        stream[:, -1] += shift
+
+    with model.base_model.layers[0].register_forward_hook(add):
+        for row, tokens in enumerate(rows.inputs().to_arrow().to_pylist()):
+            logs = model(torch.tensor([tokens])).logits[0, -1].log_softmax(dim=-1)
+            assert np.allclose(after[row], logs, atol=1e-3)
 
 
 @pytest.mark.parametrize("architecture", OTHERS)

@@ -32,9 +32,9 @@ def circuits(metrics: pd.DataFrame, details: pd.DataFrame) -> Figure:
     circuit = select(metrics, metric="in_circuit", value=1)
     for (gap, name), turn, column in zip(_GAPS.items(), _TURNS, grid.T, strict=True):
         _costs(column[0], select(metrics, metric=f"{gap}_lost"), circuit)
-        column[0].set_title(f"Share of the closed {name} lost by one ablation (boxed: kept)")
+        column[0].set_title(f"Share of the closed {name} lost by one ablation\n(boxed: kept)")
         _attention(column[1], select(metrics, metric="attention_share", target=turn))
-        column[1].set_title(f"Where each head attends at {_TURNS[turn]} (white 0, dark 1)")
+        column[1].set_title(f"Where each head attends at {_TURNS[turn]}\n(white 0, dark 1)")
         _sets(column[2], metrics, details, gap)
         column[2].set(title=f"Share of the closed {name} kept", xlabel="heads kept")
     legend_below(figure)
