@@ -97,6 +97,11 @@ def test_force_replaces_a_dataset_but_never_a_users_files(command, tmp_path):
     assert command(*words, "data")[0] == 0
     assert "Add --force" in command(*words, "data")[0]
     assert command(*words, "data", "--force")[0] == 0
+    for _ in range(2):
+        assert command(*words, "data", "--force", "--model", "reference")[0] == 0
+    (nested := tmp_path / "data/trained/latents.npy").write_text("mine")
+    assert "also holds trained/latents.npy" in command(*words, "data", "--force")[0]
+    nested.unlink()
     (tmp_path / "data/mine.npy").write_text("mine")
     assert "also holds mine.npy" in command(*words, "data", "--force")[0]
     assert "is no dataset" in command(*words, tmp_path, "--force")[0]

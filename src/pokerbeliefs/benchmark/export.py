@@ -29,13 +29,13 @@ from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.files import replacing
 from pokerbeliefs.hands.replay import replay
 from pokerbeliefs.hands.storage import write_hands
+from pokerbeliefs.hands.table_states import card_names
 from pokerbeliefs.model.folders import find_model
 from pokerbeliefs.model.network import untrained_twin
 from pokerbeliefs.model.record import weights_sha256
 from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.model.stream import chosen_layers, new_npy
 from pokerbeliefs.model.vocabulary import ACTION_NAMES, TOKENS, to_text
-from pokerbeliefs.poker.cards import CARD_NAMES, DECK_SIZE
 from pokerbeliefs.poker.events import BETTING_KINDS
 from pokerbeliefs.probes.extraction import write_stream
 from pokerbeliefs.probes.probe_set import ROWS_FILE
@@ -101,7 +101,10 @@ def _require_room(out: Path, force: bool) -> None:
         raise InputError(f"{out} exists already. Add --force to replace it")
     arrays = (f"{name}.npy" for name in ("posterior", "holdings", "tokens", *TARGETS))
     own = {ABOUT_FILE, HANDS_FILE, OBSERVER_FILE, ROWS_FILE, "README.md", "trained", "untrained"}
-    if others := {file.name for file in out.iterdir()} - own - set(arrays):
+    others = {file.name for file in out.iterdir()} - own - set(arrays)
+    streams = {*out.glob("*trained/layer_[0-9][0-9].npy"), out / "trained" / "next_token.npy"}
+    others |= {str(file.relative_to(out)) for file in set(out.glob("*trained/*")) - streams}
+    if others:
         raise InputError(f"{out} also holds {min(others)}, which would be lost. Move that first")
 
 
@@ -147,4 +150,4 @@ def _write_table(rows: Rows, labelling: LabelSettings, folder: Path) -> None:
 
 
 def _card_names(cards: Array) -> list[str]:
-    return ["".join(CARD_NAMES[card] for card in row if card < DECK_SIZE) for row in cards.tolist()]
+    return ["".join(card_names(row)) for row in cards]

@@ -64,8 +64,9 @@ def probe(
         rows = rows.from_random_seats(seed)  # The observer then watches each hand once.
     rows = _with_enough(rows[target.eligible(rows)], name)
     models = {"trained": trained, "untrained": untrained_twin(trained).to(device)}
+    points = rows.points()
     read = {
-        name: read_all(each, rows.points(), [layer_taps(each)[layer] for layer in layers])
+        name: read_all(each, points, [layer_taps(each)[layer] for layer in layers])
         for name, each in models.items()
     }
     streams = {name: list(each.layers) for name, each in read.items()}

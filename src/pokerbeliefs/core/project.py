@@ -15,7 +15,7 @@ PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.
 DEFAULTS = PROJECT / "config" / "config.yaml"
 STUDIES = _PACKAGE / "studies"
 SHIPPED_MODELS = {name: PROJECT / "resources" / name for name in ("reference", "asked", "pluribus")}
-REFERENCE_MODEL, ASKED_MODEL = SHIPPED_MODELS["reference"], SHIPPED_MODELS["asked"]
+REFERENCE_MODEL = SHIPPED_MODELS["reference"]
 
 
 @cache

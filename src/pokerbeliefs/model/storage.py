@@ -66,7 +66,7 @@ def load_model(name: Path | str, device: torch.device | None = None) -> CausalMo
             require_readable(model)
         if is_text:
             model = TextModel(model, AutoTokenizer.from_pretrained(folder, trust_remote_code=False))
-    except (InputError, ValueError) as error:
+    except ValueError as error:
         raise InputError(f"{name} cannot be used: {error}") from None
     return model.to(device).eval()
 
