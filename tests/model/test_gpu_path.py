@@ -14,7 +14,7 @@ from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.stream import read_all
 from pokerbeliefs.model.training.batches import Batch
 from pokerbeliefs.model.training.curriculum import HandCurriculum
-from pokerbeliefs.model.training.gradients import set_gradients
+from pokerbeliefs.model.training.gradients import differentiator, set_gradients
 from pokerbeliefs.model.training.trainer import train
 from pokerbeliefs.probes.fitting import Problem, fit_probes
 from pokerbeliefs.studies.patching.run import patch_hands
@@ -66,7 +66,8 @@ def test_gradients_in_bfloat16_are_those_of_the_stock_model(monkeypatch, length)
     stock(tokens, labels=tokens).loss.backward()
     _round_everything(monkeypatch)
     weights = np.full((5, length), 1 / length, np.float32)
-    set_gradients(learner, [Batch(tokens[:, :-1].numpy(), tokens[:, 1:].numpy(), weights)], map)
+    batch = Batch(tokens[:, :-1].numpy(), tokens[:, 1:].numpy(), weights)
+    set_gradients(learner, differentiator(learner), [batch], map)
     ours, theirs = (
         torch.cat([p.grad.flatten() for p in gpt2.parameters()]) for gpt2 in (learner.model, stock)
     )

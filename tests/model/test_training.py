@@ -14,7 +14,7 @@ from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.model.training import checkpoints, trainer
 from pokerbeliefs.model.training.batches import Batch
 from pokerbeliefs.model.training.curriculum import HandCurriculum
-from pokerbeliefs.model.training.gradients import mean_loss, set_gradients
+from pokerbeliefs.model.training.gradients import differentiator, mean_loss, set_gradients
 from pokerbeliefs.model.training.job import TrainingJob, run_training
 from pokerbeliefs.model.training.kept import KeptTrainings
 from pokerbeliefs.model.training.muon import Muon
@@ -82,7 +82,7 @@ def test_accumulated_gradients_are_those_of_transformers_own_loss_on_one_batch()
     learner = new_learner(recipe({"card_parts": False}).model, 0)
     tokens = np.random.default_rng(0).integers(5, 80, (6, 11))
     halves = [Batch(t[:, :-1], t[:, 1:], np.ones((3, 10), np.float32)) for t in np.split(tokens, 2)]
-    set_gradients(learner, halves, map)
+    set_gradients(learner, differentiator(learner), halves, map)
     ours = [parameter.grad.clone() for parameter in learner.model.parameters()]
     learner.zero_grad()
     (10 * learner.model(torch.tensor(tokens), labels=torch.tensor(tokens)).loss).backward()

@@ -4,7 +4,6 @@ import numpy as np
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.kernel import kernel
-from pokerbeliefs.hands.replay import DECISION
 from pokerbeliefs.poker.cards import DECK_SIZE, RANKS, SUITS
 from pokerbeliefs.poker.events import BET_RAISE, CHECK_CALL
 from pokerbeliefs.poker.situation import POT_FRACTIONS
@@ -18,6 +17,8 @@ _TALLIES = _CHECKS, _CALLS, _RAISES, _RAISED = range(4)
 _TALLY_COUNT = len(_TALLIES)
 _STREETS = len(BOARD_CARDS)
 _RECENT_ACTIONS = 8
+_CHIP_COLUMNS, _BOARD_COLUMNS = 4, 11
+_RANK_COUNT, _SUIT_COUNT = len(RANKS), len(SUITS)
 
 
 def present_state(decisions: Array) -> Array:
@@ -30,7 +31,8 @@ def present_state(decisions: Array) -> Array:
         np.minimum(decisions["all_in_total"] / pot, 1000),
     ]
     counts = [decisions[name] for name in (*_PLAIN_FIELDS, *_FLAGS)]
-    return np.column_stack([*counts, *chips, _board_texture(decisions["board"])]).astype(np.float32)
+    betting = np.array([*counts, *chips], np.float32).T
+    return np.ascontiguousarray(np.hstack([betting, _board_texture(decisions["board"])]))
 
 
 def action_history(decisions: Array, rows: Array) -> Array:
@@ -47,7 +49,7 @@ def action_history(decisions: Array, rows: Array) -> Array:
 
 def public_history(decisions: Array, rows: Array) -> Array:
     """Both of the above, for `decisions[rows]`."""
-    return np.hstack([present_state(decisions[rows]), action_history(decisions, rows)])
+    return np.hstack([present_state(decisions.take(rows)), action_history(decisions, rows)])
 
 
 def with_logs(columns: Array) -> Array:
@@ -55,23 +57,38 @@ def with_logs(columns: Array) -> Array:
     return np.hstack([columns, np.arcsinh(columns)])
 
 
+@kernel
 def _board_texture(boards: Array) -> Array:
-    dealt = boards < DECK_SIZE
-    ranks = np.where(dealt, boards.astype(int) // len(SUITS), -1)
-    suits = np.where(dealt, boards.astype(int) % len(SUITS), -1)
-    of_rank = (ranks[:, :, None] == np.arange(len(RANKS))).sum(axis=1, dtype=np.int8)
-    of_suit = (suits[:, :, None] == np.arange(len(SUITS))).sum(axis=1, dtype=np.int8)
-    with_low_ace = np.hstack([of_rank[:, -1:], of_rank]) > 0
-    in_straight = np.lib.stride_tricks.sliding_window_view(with_low_ace, 5, axis=1).sum(axis=2)
-    return np.column_stack(
-        [
-            -np.sort(-ranks, axis=1),
-            ranks[:, 3:],
-            np.sort(of_rank, axis=1)[:, -2:],
-            of_suit.max(axis=1),
-            in_straight.max(axis=1),
-        ]
-    )
+    """(rows, 11): the ranks from the highest down, and then of the turn and the river, or -1.
+
+    Then the two largest counts of a rank, the largest of a suit, and the most ranks in a straight.
+    """
+    texture = np.full((len(boards), _BOARD_COLUMNS), -1, np.float32)
+    of_rank, of_suit = np.empty(_RANK_COUNT, np.int64), np.empty(_SUIT_COUNT, np.int64)
+    for row in range(len(boards)):
+        columns = texture[row]
+        of_rank.fill(0)
+        of_suit.fill(0)
+        for place in range(boards.shape[1]):
+            card = boards[row, place]
+            if card < DECK_SIZE:
+                of_rank[card // _SUIT_COUNT] += 1
+                of_suit[card % _SUIT_COUNT] += 1
+                if place >= 3:
+                    columns[place + 2] = card // _SUIT_COUNT
+        listed = second = most = in_window = in_straight = 0
+        for rank in range(_RANK_COUNT - 1, -2, -1):  # Rank -1 is the ace again, played low.
+            count = of_rank[rank]
+            in_window += min(count, 1)
+            if rank + 5 < _RANK_COUNT:
+                in_window -= min(of_rank[rank + 5], 1)
+            in_straight = max(in_straight, in_window)
+            if rank >= 0:
+                columns[listed : listed + count] = rank
+                listed += count
+                second, most = max(second, min(most, count)), max(most, count)
+        columns[7], columns[8], columns[9], columns[10] = second, most, of_suit.max(), in_straight
+    return texture
 
 
 @kernel
@@ -93,6 +110,6 @@ def _look_back(decisions: Array, rows: Array, tallies: Array, recent: Array) -> 
                 recent[row, 1, age] = past.seat
 
 
-PRESENT_COLUMNS = present_state(np.zeros(0, DECISION)).shape[1]
+PRESENT_COLUMNS = len(_PLAIN_FIELDS) + len(_FLAGS) + _CHIP_COLUMNS + _BOARD_COLUMNS
 """How many of the columns of `public_history` are the present state."""
 OPPONENTS_COLUMN = _PLAIN_FIELDS.index("opponents")

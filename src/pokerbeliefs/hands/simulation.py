@@ -5,12 +5,12 @@ number of cores, hold the same hands.
 """
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from pokerbeliefs.core.arrays import Array, offsets_of
 from pokerbeliefs.core.random import new_stream
+from pokerbeliefs.core.threads import map_ahead
 from pokerbeliefs.hands.dealer import Dealer
 from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.who_played import note_of
@@ -52,16 +52,7 @@ def simulate_in_chunks(
     def chunk(start: int) -> Hands:
         return simulate(game, min(_CHUNK, stop - start), seed, purpose, start)
 
-    if threads == 1:
-        yield from map(chunk, starts)
-        return
-    with ThreadPoolExecutor(threads) as pool:
-        pending = []
-        for start in starts:
-            pending.append(pool.submit(chunk, start))
-            if len(pending) > threads:
-                yield pending.pop(0).result()
-        yield from (future.result() for future in pending)
+    return map_ahead(chunk, starts, threads if threads > 1 else 0)
 
 
 def play(setups: Array, population: Population, seed: int, purpose: str, first: int = 0) -> Hands:

@@ -18,9 +18,8 @@ from pokerbeliefs.model.text_model import TextModel
 from pokerbeliefs.model.vocabulary import BOS, CARDS, EOS, PAD, TOKENS, card_parts
 from pokerbeliefs.poker.cards import DECK_SIZE, RANKS, SUITS
 
-_LENGTH_STEP = 8
-"""In bfloat16 a CPU compiles a matrix product for each shape, so lengths are rounded up."""
-
+LENGTH_STEP = 8
+"""Lengths are rounded up, since each shape costs a CUDA graph, or a CPU's bfloat16 kernels."""
 
 _CODE_IN_OUTPUT = -0.4
 """A card's output row starts with this much of its code: a card once seen does not come again."""
@@ -74,7 +73,7 @@ class Learner(nn.Module):
     def _through_gpt2(self, tokens: Tensor, positions: Tensor | None) -> Tensor:
         """Block by block, as the stock model, once compiled, would rule out FlashAttention."""
         body, length = self.model.transformer, tokens.shape[1]
-        padding = -length % _LENGTH_STEP if torch.is_autocast_enabled("cpu") else 0
+        padding = -length % LENGTH_STEP if torch.is_autocast_enabled("cpu") else 0
         if positions is None:
             placed, mask = body.wpe.weight[:length], None
         else:

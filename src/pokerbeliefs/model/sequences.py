@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from pokerbeliefs.core.arrays import Array, offsets_of, spans
+from pokerbeliefs.core.arrays import Array, offsets_of
+from pokerbeliefs.core.kernel import kernel
 from pokerbeliefs.core.tables import TableFormat
 
 _FORMAT = TableFormat("tokens", 1)
@@ -37,7 +38,8 @@ class Sequences:
 
     def pieces(self, starts: Array, lengths: Array) -> "Sequences":
         """Runs of the flat tokens, as new sequences."""
-        return Sequences(self.tokens[spans(starts, lengths)], offsets_of(lengths))
+        offsets = offsets_of(lengths)
+        return Sequences(_copy_runs(self.tokens, starts, offsets), offsets)
 
     def without_last(self) -> "Sequences":
         return self.pieces(self.offsets[:-1], self.lengths - 1)
@@ -73,6 +75,15 @@ class Sequences:
     def concatenate(parts: "list[Sequences]") -> "Sequences":
         lengths = np.concatenate([part.lengths for part in parts])
         return Sequences(np.concatenate([part.tokens for part in parts]), offsets_of(lengths))
+
+
+@kernel
+def _copy_runs(tokens: Array, starts: Array, offsets: Array) -> Array:
+    runs = np.empty(offsets[-1], tokens.dtype)
+    for run, start in enumerate(starts):
+        first, stop = offsets[run], offsets[run + 1]
+        runs[first:stop] = tokens[start : start + stop - first]
+    return runs
 
 
 class ReadPoints(NamedTuple):

@@ -58,7 +58,7 @@ class Rows:
 
     @cached_property
     def decisions(self) -> Array:
-        return self.history[self.index]
+        return self.history.take(self.index)  # For records, many times faster than indexing.
 
     @cached_property
     def splits(self) -> Array:

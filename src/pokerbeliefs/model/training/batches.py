@@ -1,8 +1,9 @@
 """What the trainer is fed. It holds token ids, targets and weights, and no poker."""
 
-from collections.abc import Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from pokerbeliefs.core.arrays import Array
 
@@ -20,6 +21,10 @@ class Batch(NamedTuple):
     def some(self, sequences: slice) -> "Batch":
         return Batch(*(part[sequences] for part in self if part is not None))
 
+    def padded_to(self, length: int) -> "Batch":
+        after = (0, 0), (0, length - self.inputs.shape[1])
+        return Batch(*(np.pad(part, after) for part in self if part is not None))
+
 
 class Curriculum(Protocol):
     """Batches as a function of the step alone, so that a resumed run sees the same ones."""
@@ -28,17 +33,7 @@ class Curriculum(Protocol):
     steps_per_epoch: int
 
     def step(self, step: int) -> list[Batch]:
-        """The batches whose gradients add up to one update."""
+        """The batches whose gradients add up to one update. Several threads may call this."""
 
     def validation(self) -> Iterable[Batch]:
         """The same held-out batches at every call."""
-
-
-def prefetched(curriculum: Curriculum, first: int) -> Generator[list[Batch], None, None]:
-    """The steps from `first` on, each made in a thread while the one before it trains."""
-    with ThreadPoolExecutor(1) as loader:
-        coming = loader.submit(curriculum.step, first)
-        for step in range(first + 1, curriculum.steps):
-            ready, coming = coming, loader.submit(curriculum.step, step)
-            yield ready.result()
-        yield coming.result()

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from functools import lru_cache
+from threading import Lock
 
 import numpy as np
 
@@ -55,6 +56,7 @@ class HandCurriculum:
         self._validation = Sequences.concatenate(kept)
         self._pool = lru_cache(maxsize=1)(self._load)
         self._plan = lru_cache(maxsize=1)(self._shuffle)
+        self._loading = Lock()
 
     def step(self, step: int) -> list[Batch]:
         epoch, place = divmod(step, self.steps_per_epoch)
@@ -63,10 +65,9 @@ class HandCurriculum:
         first, last = self.settings.seat_view_share
         seat_share = first + (last - first) * step / self.steps
         generator = self._generator(f"step {step}")
-        return [
-            make_batch(self._pool(pool)[hands], self.settings, seat_share, generator)
-            for hands in self._plan(epoch, pool)[place - starts[pool]]
-        ]
+        with self._loading:
+            hands, plan = self._pool(pool), self._plan(epoch, pool)[place - starts[pool]]
+        return [make_batch(hands[some], self.settings, seat_share, generator) for some in plan]
 
     def validation(self) -> Iterator[Batch]:
         generator = self._generator("validation")

@@ -51,5 +51,6 @@ class Muon(torch.optim.Optimizer):
             with mixed_precision(gradients.device, training=True):
                 updates = orthogonalise(gradients.lerp(momentum, _MOMENTUM))
             scale = _ADAMW_RMS * max(matrices[0].shape) ** 0.5
-            for matrix, update in zip(matrices, updates, strict=True):
-                matrix.mul_(1 - rate * group["weight_decay"]).sub_(update, alpha=rate * scale)
+            updates = updates.to(gradients.dtype, memory_format=torch.contiguous_format)
+            torch._foreach_mul_(matrices, 1 - rate * group["weight_decay"])
+            torch._foreach_sub_(matrices, updates.unbind(), alpha=rate * scale)

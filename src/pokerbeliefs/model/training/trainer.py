@@ -12,17 +12,25 @@ import torch
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.random import seed_sequence
+from pokerbeliefs.core.threads import map_ahead
 from pokerbeliefs.model.anatomy import blocks
 from pokerbeliefs.model.network import Learner
 from pokerbeliefs.model.settings import TrainerSettings
-from pokerbeliefs.model.training.batches import Curriculum, prefetched
+from pokerbeliefs.model.training.batches import Curriculum
 from pokerbeliefs.model.training.checkpoints import Checkpoints, Progress, restore_state, save_state
-from pokerbeliefs.model.training.gradients import batch_mapper, mean_loss, set_gradients
+from pokerbeliefs.model.training.gradients import (
+    batch_mapper,
+    differentiator,
+    mean_loss,
+    set_gradients,
+)
 from pokerbeliefs.model.training.muon import Muon
 from pokerbeliefs.model.training.processes import rank
 
 logger = logging.getLogger(__name__)
 
+_GPU_LOADERS = 3
+"""Threads that make batches for a GPU. More would only wait for each other in Python."""
 _SECONDS_BETWEEN_REPORTS = 30
 _MOST_SECONDS_UNSAVED = 600
 """So that a job which meets its time limit between two checkpoints still gets somewhere."""
@@ -51,16 +59,21 @@ def train(
     # Batches differ in length, so the compiled graph must not fix it.
     network = cast(Learner, torch.compile(learner, dynamic=True)) if settings.compile else learner
     workers = 1 if settings.compile else _workers(learner, curriculum)
-    with batch_mapper(workers) as mapper, closing(prefetched(curriculum, progress.step)) as loader:
+    differentiate = differentiator(network)
+    loaders = 1 if learner.parts.device.type == "cpu" else _GPU_LOADERS
+    loader = map_ahead(curriculum.step, range(progress.step, curriculum.steps), loaders)
+    with batch_mapper(workers) as mapper, closing(loader):
         while not _is_done(progress, curriculum, settings):
             # Dropout is seeded by the step, so that resuming needs no generator's state.
             dropout = seed_sequence(seed, f"dropout {progress.step} {rank()}")
             torch.manual_seed(dropout.generate_state(1)[0])
             batches = next(loader)
-            progress.loss_sum += _finite(set_gradients(network, batches, mapper), progress)
-            progress.weight_sum += sum(float(batch.weights.sum()) for batch in batches)
+            summed_loss = set_gradients(learner, differentiate, batches, mapper)
             rate = learning_rate(settings, progress.step, curriculum.steps)
             _update(learner, optimizers, rate, settings.clip_norm)
+            progress.weight_sum += sum(float(batch.weights.sum()) for batch in batches)
+            # Reading the loss waits for the GPU, so the update is sent first.
+            progress.loss_sum += _finite(summed_loss.item(), progress)
             progress.step += 1
             clock.tick()
 
