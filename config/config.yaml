@@ -185,12 +185,18 @@ beliefs:
   # Pairs that differ only in the evidence on one player, and the fresh hands searched for them.
   matched_histories: { seed: 0, hands: 30000, pairs: 2000 }
   # A rival at predicting actions: an MLP on the public history, with as many hands as the model.
-  history_network: { width: 256, hidden_layers: 2, batch_size: 512, learning_rate: 0.003 }
+  history_network:
+    shipped: true # Take one that ships, in its own shape, if it stands for the model's hands.
+    width: 256
+    hidden_layers: 2
+    batch_size: 512
+    learning_rate: 0.003
 
 answers:
   seed: 0
   hands: 4000 # Test hands, each seen from a random seat.
   network: # The rival: an MLP on the public history and visible cards, with as many hands as the model.
+    shipped: true # As under beliefs.history_network.
     width: 256
     hidden_layers: 3
     batch_size: 256

@@ -1,5 +1,7 @@
 """The scores of answers, on answerers whose worth is known."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.special import log_softmax
@@ -16,7 +18,7 @@ from pokerbeliefs.studies.answers.moments import (
     opponents_shows,
     true_ranges,
 )
-from pokerbeliefs.studies.answers.network import fit_answer_network
+from pokerbeliefs.studies.answers.network import answer_task, network_answers
 from pokerbeliefs.studies.answers.run import study_answers
 from pokerbeliefs.studies.answers.scores import as_logs
 
@@ -110,10 +112,10 @@ def test_the_rival_learns_from_questions_and_never_names_a_visible_card(
 ):
     monkeypatch.setattr(one_pass, "cache_folder", lambda: tmp_path)
     sizes = settings.answers.network.model_copy(update={"width": 64, "learning_rate": 0.01})
-    answerers = {
-        name: fit_answer_network(settings.game, 15_000, 0, sizes, is_asked).answers
-        for name, is_asked in {"trained": True, "unasked": False}.items()
-    }
+    schooling, answerers = one_pass.Schooling([], settings.game, 15_000, 0), {}
+    for name, is_asked in {"trained": True, "unasked": False}.items():
+        weights = one_pass.fit_rival(answer_task(sizes, is_asked), schooling, sizes)
+        answerers[name] = partial(network_answers, one_pass.read_mlp(weights))
     table = select(metrics_table(study_answers(rows, answerers, True)[0]), variant="all")
     value = table.set_index(["features", "metric"])["value"]
     assert value["trained", "range_gap_closed"] > 0.3

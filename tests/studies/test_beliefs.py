@@ -122,14 +122,15 @@ def test_the_history_network_learns_from_its_hands_and_is_cached(
     kinds = hands.events["kind"][hands.events["kind"] < 3]
 
     def loss(count):
-        logs = history_network.predict_with_network(
-            settings.game, count, 0, settings.beliefs.history_network, [hands]
-        )
+        schooling = one_pass.Schooling([], settings.game, count, 0)
+        task, sizes = history_network.history_task(), settings.beliefs.history_network
+        weights = one_pass.fit_rival(task, schooling, sizes)
+        logs = history_network.predict_with_network(weights, [hands])
         return -logs[np.arange(len(kinds)), kinds].mean()
 
     few, many = loss(300), loss(20_000)
     assert 0.72 < many < 0.78 < few
-    monkeypatch.delattr(one_pass, "simulate_in_chunks")
+    monkeypatch.delattr(one_pass, "simulate")
     assert loss(20_000) == many
 
 

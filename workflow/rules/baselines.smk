@@ -1,7 +1,12 @@
+from pokerbeliefs.core.project import SHIPPED_RIVALS
+
 # Enough simulated test hands for every job that compares the model with a baseline.
 BASELINE_TEST_HANDS = max(
     settings.evaluation.hands, settings.beliefs.hands.test, settings.edits.rows.test
 )
+RIVAL = f"{OUT}/baselines/{SIMULATED}/{{rival}}.safetensors"
+# The most that such a rival has to learn from: those of any model that ours started from too.
+RIVAL_HANDS = sum(count for _, count, _ in simulated_and_seen(None)) or settings.hands.model
 
 
 rule baseline:
@@ -17,3 +22,25 @@ rule baseline:
         test=lambda w: BASELINE_TEST_HANDS if w.dataset == SIMULATED else None,
     script:
         "../scripts/baseline.py"
+
+
+rule fit_rival:
+    output:
+        RIVAL.format(rival="{rival,history_network|answer_network-(un)?asked}"),
+    threads: 8 if settings.trained_model is None and RIVAL_HANDS > 1e7 else 1
+    resources:
+        **request(2000, RIVAL_HANDS / 1e5, GPUS),
+    params:
+        seen=simulated_and_seen,
+        game=settings.game,
+        count=settings.hands.model,
+        seed=settings.hands.seed,
+        network=lambda w: (
+            settings.beliefs.history_network
+            if w.rival == "history_network"
+            else settings.answers.network
+        ),
+        shipped=folder_digest(SHIPPED_RIVALS),
+        device=settings.device,
+    script:
+        "../scripts/fit_rival.py"

@@ -65,9 +65,6 @@ DICTIONARY_FILES = [
 BOTH_MODELS = {"trained": subject_model, "untrained": untrained_model}
 SCORING = {"key": lambda w: subject_key(w.subject), "context": CONTEXT, "device": settings.device}
 
-# A rival that learns in one pass gets this many: those of any model that ours started from too.
-HANDS_LEARNED = sum(count for _, count, _ in simulated_and_seen(None)) or settings.hands.model
-
 # The hands that the observer watched, for `load_observed_rows`.
 WITH_BELIEFS = is_on("beliefs") and LEARNED_THE_POLICY
 OBSERVED = {split: min(n, getattr(settings.hands, split)) for split, n in settings.beliefs.hands}

@@ -12,7 +12,7 @@ with running(snakemake) as (inputs, output, params):
     hands = read_hands(*paths(inputs.test), most=params.hands)
     rows = decision_rows({"test": hands}, params.context, params.game.agents)
     model = load_model(inputs.trained, params.device)
-    answerers = load_answerers(model, Path(inputs.network), params.game, params.network)
+    answerers = load_answerers(model, Path(inputs.network))
     rows = rows.from_random_seats(params.seed)
     metrics, calibration = study_answers(rows, answerers, params.is_asked)
     write_metrics(metrics, output.metrics, **params.key)

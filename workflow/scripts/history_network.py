@@ -8,5 +8,5 @@ from pokerbeliefs.studies.beliefs.history_network import predict_with_network
 
 with running(snakemake) as (inputs, output, params):
     test = read_in_chunks(*paths(inputs.test), most=params.test)
-    odds = predict_with_network(params.game, params.hands, params.seed, params.network, test)
+    odds = predict_with_network(Path(inputs.weights), test)
     write_baseline(odds, Path(output[0]))

@@ -20,7 +20,7 @@ with running(snakemake) as (inputs, output, params):
     splits["test"] = splits["test"][~np.isin(identities(splits["test"]), seen)]
     model, answerers = load_model(inputs.trained, params.device), {}
     if inputs.network:
-        answerers = load_answerers(model, Path(inputs.network), params.game, params.network)
+        answerers = load_answerers(model, Path(inputs.network))
     fitted = fitted_population(Path(inputs.policy))
     metrics = score_model(model, answerers, splits, fitted, params.context, params.seed)
     write_metrics(metrics, output[0], **params.key | {"dataset": snakemake.wildcards.real})

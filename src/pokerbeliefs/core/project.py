@@ -16,6 +16,7 @@ DEFAULTS = PROJECT / "config" / "config.yaml"
 STUDIES = _PACKAGE / "studies"
 SHIPPED_MODELS = {name: PROJECT / "resources" / name for name in ("reference", "asked", "pluribus")}
 REFERENCE_MODEL = SHIPPED_MODELS["reference"]
+SHIPPED_RIVALS = PROJECT / "resources" / "rivals"
 
 
 @cache

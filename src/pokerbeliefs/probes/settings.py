@@ -76,6 +76,7 @@ class CaseSettings(LabelSettings):
 
 
 class OnePassSettings(Section):
+    shipped: bool
     width: Count
     hidden_layers: Count
     batch_size: Count

@@ -5,29 +5,19 @@ IS_ASKED = {
     subject: has_questions(RUNS[run][1].examples.model_dump())
     for subject, (run, _) in SUBJECTS.items()
 }
-ANSWER_NETWORK = f"{OUT}/baselines/{SIMULATED}/answer_network-{{}}.safetensors"
 
 
-rule answer_network:
-    output:
-        ANSWER_NETWORK.format("{kind,asked|unasked}"),
-    resources:
-        **request(minutes=HANDS_LEARNED / 1e5),
-    params:
-        game=settings.game,
-        hands=HANDS_LEARNED,
-        seed=settings.hands.seed,
-        network=settings.answers.network,
-        is_asked=lambda w: w.kind == "asked",
-    script:
-        "../../scripts/answer_network.py"
+def answer_network(wildcards):
+    return RIVAL.format(
+        rival=f"answer_network-{'asked' if IS_ASKED[wildcards.subject] else 'unasked'}"
+    )
 
 
 rule answers:
     input:
         trained=subject_model,
         test=simulated_files("test", ANSWERED_HANDS),
-        network=lambda w: ANSWER_NETWORK.format("asked" if IS_ASKED[w.subject] else "unasked"),
+        network=answer_network,
     output:
         metrics=f"{OUT}/beliefs/{{subject}}/answers.parquet",
         details=f"{OUT}/beliefs/{{subject}}/answers-details.parquet",
@@ -38,7 +28,6 @@ rule answers:
         game=settings.game,
         hands=ANSWERED_HANDS,
         seed=settings.answers.seed,
-        network=settings.answers.network,
         is_asked=lambda w: IS_ASKED[w.subject],
     script:
         "../../scripts/answers.py"

@@ -5,16 +5,13 @@ BELIEF_STREAM = f"{OUT}/beliefs/{{subject}}/activations"
 
 rule history_network:
     input:
+        weights=RIVAL.format(rival="history_network"),
         test=simulated_files("test", BASELINE_TEST_HANDS),
     output:
         baseline_file(SIMULATED, "history_network"),
     resources:
-        **request(minutes=HANDS_LEARNED / 2e5),
+        **request(),
     params:
-        game=settings.game,
-        hands=HANDS_LEARNED,
-        seed=settings.hands.seed,
-        network=settings.beliefs.history_network,
         test=BASELINE_TEST_HANDS,
     script:
         "../../scripts/history_network.py"

@@ -51,16 +51,14 @@ rule read_real_players:
         **SITTINGS,
         policy=FITTED_POLICY,
         trained=subject_model,
-        network=lambda w: ANSWER_NETWORK.format("asked") if IS_ASKED[w.subject] else [],
+        network=lambda w: answer_network(w) if IS_ASKED[w.subject] else [],
     output:
         f"{OUT}/policies/{{real}}/{{subject}}.parquet",
     resources:
         **request(model_mb() + POLICY_MB, reading_minutes(settings.real_play.most_hands), GPUS),
     params:
         **SCORING,
-        game=settings.game,
         simulated=simulated_and_seen,
-        network=settings.answers.network,
         seed=settings.real_play.seed,
     script:
         "../../scripts/read_real_players.py"

@@ -4,90 +4,77 @@ It is given two things that the model must learn: that a visible card cannot be 
 holding's logit is a sum over its cards, its kind of starting hand and its suits.
 """
 
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from pokerbeliefs.beliefs.ranges import GRID_SIDE, grid_cells, holding_numbers
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.fingerprint import code_fingerprint
-from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.replay import is_betting
-from pokerbeliefs.hands.simulation import simulate
 from pokerbeliefs.model.vocabulary import FIRST_CARD, card_parts
 from pokerbeliefs.poker.cards import DECK_SIZE, SUITS
 from pokerbeliefs.poker.equity_table import HOLDINGS
 from pokerbeliefs.poker.events import BET_RAISE, MAX_SEATS, SHOW_MUCK
-from pokerbeliefs.poker.settings import GameSettings
 from pokerbeliefs.poker.situation import SIZES
-from pokerbeliefs.probes.one_pass import learn_in_one_pass, new_mlp
+from pokerbeliefs.probes.one_pass import Mlp, Task
 from pokerbeliefs.probes.rows import decision_rows
 from pokerbeliefs.studies.answers.moments import Moments, opponents_actions, opponents_shows
 from pokerbeliefs.studies.answers.settings import AnswerNetworkSettings
 
-_HANDS_FOR_SCALING = 2000
 _BEFORE_PER_AFTER = 0.15
 """It is also asked before an action, which the test of updates needs, but less often."""
 _RULED_OUT = -25.0
 """Added to a visible card's logit. Much lower, and the softmax would meet slow denormals."""
 
 
-class AnswerNetwork(nn.Module):
-    def __init__(self, game: GameSettings, settings: AnswerNetworkSettings) -> None:
-        super().__init__()
-        rows = decision_rows({"fit": simulate(game, _HANDS_FOR_SCALING, seed=0)})
-        sample = _features(Moments(opponents_actions(rows.from_random_seats(0)), after_action=True))
-        self.mean, self.spread = sample.mean(dim=0), sample.std(dim=0).clamp(min=0.5)
-        self.parts = torch.as_tensor(_holding_parts())
-        self.mlp = new_mlp(len(self.mean), settings, len(self.parts))
-
-    def forward(self, features: Tensor) -> Tensor:
-        """Logits (rows, 1326)."""
-        of_parts = self.mlp((features - self.mean) / self.spread)
-        of_parts[:, :DECK_SIZE] += _RULED_OUT * features[:, :DECK_SIZE]
-        return of_parts @ self.parts
-
-    @torch.no_grad()
-    def answers(self, moments: Moments) -> Array:
-        return self(_features(moments)).log_softmax(dim=1).numpy()
-
-
-def fit_answer_network(
-    game: GameSettings, hands: int, seed: int, settings: AnswerNetworkSettings, is_asked: bool
-) -> AnswerNetwork:
+def answer_task(settings: AnswerNetworkSettings, is_asked: bool) -> Task:
     """It learns the cards that the model could: those shown, and if `is_asked` the hidden ones."""
-    torch.manual_seed(seed)
-    network = AnswerNetwork(game, settings)
-    generator = np.random.default_rng(seed_sequence(seed, "the rival's questions"))
-
-    def examples(chunk: Hands) -> tuple[Tensor, Tensor]:
-        rows = decision_rows({"fit": chunk})
-        rows = rows.seen_from(generator.integers(chunk.players)[rows.decisions["hand"]])
-        kinds = [Moments(opponents_shows(rows), after_action=False)]
-        if is_asked:
-            # Folds count among the turns: to leave them out would foretell the action.
-            actions, turns = (
-                opponents_actions(rows),
-                rows[~rows.at_own_turn & is_betting(rows.decisions)],
-            )
-            after = generator.random(len(actions)) < settings.asked_share
-            before = generator.random(len(turns)) < settings.asked_share * _BEFORE_PER_AFTER
-            kinds += [
-                Moments(actions[after], after_action=True),
-                Moments(turns[before], after_action=False),
-            ]
-        held = np.concatenate([holding_numbers(each.rows.decisions["hole"]) for each in kinds])
-        return torch.cat(list(map(_features, kinds))), torch.as_tensor(held)
-
-    key = f"{is_asked} {code_fingerprint(Path(__file__))}"
-    learn_in_one_pass(network, examples, game, hands, seed, settings, key)
-    return network
+    examples = partial(_examples, settings.asked_share * is_asked)
+    name = "answer_network-asked" if is_asked else "answer_network-unasked"
+    outputs = len(_holding_parts(torch.device("cpu")))
+    return Task(name, examples, outputs, 0.5, code_fingerprint(Path(__file__)), _holding_logits)
 
 
-def _features(moments: Moments) -> Tensor:
+@torch.no_grad()
+def network_answers(mlp: Mlp, moments: Moments) -> Array:
+    """Log probabilities (rows, 1326)."""
+    features = torch.as_tensor(_features(moments))
+    return _holding_logits(mlp(features), features).log_softmax(dim=1).numpy()
+
+
+def _holding_logits(of_parts: Tensor, features: Tensor) -> Tensor:
+    of_parts[:, :DECK_SIZE] += _RULED_OUT * features[:, :DECK_SIZE]
+    return of_parts @ _holding_parts(features.device)
+
+
+def _examples(
+    asked_share: float, hands: Hands, generator: np.random.Generator
+) -> tuple[Array, Array]:
+    rows = decision_rows({"fit": hands})
+    rows = rows.seen_from(generator.integers(hands.players)[rows.decisions["hand"]])
+    kinds = [Moments(opponents_shows(rows), after_action=False)]
+    if asked_share:
+        # Folds count among the turns: to leave them out would foretell the action.
+        actions, turns = (
+            opponents_actions(rows),
+            rows[~rows.at_own_turn & is_betting(rows.decisions)],
+        )
+        after = generator.random(len(actions)) < asked_share
+        before = generator.random(len(turns)) < asked_share * _BEFORE_PER_AFTER
+        kinds += [
+            Moments(actions[after], after_action=True),
+            Moments(turns[before], after_action=False),
+        ]
+    held = np.concatenate([holding_numbers(each.rows.decisions["hole"]) for each in kinds])
+    return np.concatenate(list(map(_features, kinds))), held.astype(np.int64)
+
+
+def _features(moments: Moments) -> Array:
     """(rows, columns), of which the first 52 mark the visible cards."""
     decisions = moments.rows.decisions
     kinds, board = decisions["kind"], decisions["board"]
@@ -98,17 +85,18 @@ def _features(moments: Moments) -> Tensor:
     columns = [
         moments.seen,
         np.arcsinh(moments.rows.public_history()),
-        kinds == SHOW_MUCK,
+        kinds[:, None] == SHOW_MUCK,
         action[:, None] == np.arange(BET_RAISE + SIZES),
         decisions["seat"][:, None] == np.arange(MAX_SEATS),
         ranks_and_suits[:, :3].sum(axis=1),
         ranks_and_suits[:, 3],
         ranks_and_suits[:, 4],
     ]
-    return torch.as_tensor(np.column_stack(columns), dtype=torch.float32)
+    return np.hstack(columns, dtype=np.float32)
 
 
-def _holding_parts() -> Array:
+@cache
+def _holding_parts(device: torch.device) -> Tensor:
     """(parts, 1326): each holding's two cards, its cell of the chart and its pair of suits."""
     suits = np.sort(HOLDINGS % len(SUITS), axis=1) @ (len(SUITS), 1)
     parts = [
@@ -116,4 +104,4 @@ def _holding_parts() -> Array:
         np.eye(GRID_SIDE**2)[grid_cells(HOLDINGS)],
         suits[:, None] == np.unique(suits),
     ]
-    return np.ascontiguousarray(np.hstack(parts).T, np.float32)
+    return torch.as_tensor(np.ascontiguousarray(np.hstack(parts).T, np.float32), device=device)

@@ -15,10 +15,9 @@ from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.intervals import Bootstrap
 from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.metrics import keyed
-from pokerbeliefs.core.tensor_files import read_tensors
 from pokerbeliefs.model.stream import CausalModel
-from pokerbeliefs.poker.settings import GameSettings
 from pokerbeliefs.poker.table import STREETS
+from pokerbeliefs.probes.one_pass import read_mlp
 from pokerbeliefs.probes.rows import LEAST_ROWS, Rows
 from pokerbeliefs.studies.answers.moments import (
     Moments,
@@ -27,7 +26,7 @@ from pokerbeliefs.studies.answers.moments import (
     opponents_shows,
     true_ranges,
 )
-from pokerbeliefs.studies.answers.network import AnswerNetwork
+from pokerbeliefs.studies.answers.network import network_answers
 from pokerbeliefs.studies.answers.scores import (
     Graded,
     Truth,
@@ -38,7 +37,6 @@ from pokerbeliefs.studies.answers.scores import (
     reliability,
     update_scores,
 )
-from pokerbeliefs.studies.answers.settings import AnswerNetworkSettings
 
 Answerer = Callable[[Moments], Array]
 """Gives log probabilities (rows, 1326)."""
@@ -47,13 +45,10 @@ _CHUNK_ROWS = 2000
 _WITH_GAINS = ("range_gap_closed", "range_gap_closed_renormalised", "r2_169", "r2")
 
 
-def load_answerers(
-    model: CausalModel, weights: Path, game: GameSettings, settings: AnswerNetworkSettings
-) -> dict[str, Answerer]:
+def load_answerers(model: CausalModel, weights: Path) -> dict[str, Answerer]:
     """The model, and its rival with these stored weights."""
-    network = AnswerNetwork(game, settings)
-    network.load_state_dict(read_tensors(weights)[0])
-    return {"trained": partial(model_answers, model), "answer_network": network.answers}
+    rival = partial(network_answers, read_mlp(weights))
+    return {"trained": partial(model_answers, model), "answer_network": rival}
 
 
 def study_answers(
