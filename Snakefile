@@ -46,6 +46,7 @@ include: "workflow/rules/defaults.smk"
 rule all:
     default_target: True
     input:
+        [f"{OUT}/headline.txt"] if EARLY_TABLES else [],
         f"{OUT}/metrics.csv",
         f"{OUT}/summary.txt",
         FIGURE_FILES,

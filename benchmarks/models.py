@@ -1,5 +1,7 @@
 """Training steps and activations, beside transformers as it comes."""
 
+import time
+
 import numpy as np
 import torch
 from transformers import GPT2Config, GPT2LMHeadModel
@@ -21,22 +23,25 @@ SHAPES = {
 }
 
 
-def stock_training(shape, sequences):
-    """Returns the first and the last loss."""
+def stock_training(shape, sequences, batch=PEER_BATCH, device="cpu"):
+    """Each step's loss and seconds. On a GPU it has bfloat16 and the fused optimizer."""
     sizes = {"n_layer": shape.layers, "n_embd": shape.width, "n_head": shape.heads}
     sizes |= {"n_inner": shape.mlp_width, "n_positions": shape.context, "vocab_size": len(TOKENS)}
     model = GPT2LMHeadModel(GPT2Config(**sizes, bos_token_id=BOS, eos_token_id=EOS)).train()
-    model.loss_type = "ForCausalLM"
-    optimizer, losses = torch.optim.AdamW(model.parameters()), []
-    for start in range(0, len(sequences), PEER_BATCH):
-        tokens = torch.as_tensor(sequences[start : start + PEER_BATCH].padded())
+    model.loss_type, on_gpu = "ForCausalLM", device != "cpu"
+    optimizer, losses = torch.optim.AdamW(model.to(device).parameters(), fused=on_gpu or None), []
+    times = [time.perf_counter()]
+    for start in range(0, len(sequences), batch):
+        tokens = torch.as_tensor(sequences[start : start + batch].padded(), device=device)
         labels = tokens.masked_fill(tokens == PAD, -100)
-        loss = model(tokens, attention_mask=tokens != PAD, labels=labels).loss
+        with torch.autocast(device, torch.bfloat16, enabled=on_gpu):
+            loss = model(tokens, attention_mask=tokens != PAD, labels=labels).loss
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
         losses.append(loss.item())
-    return losses[0], losses[-1]
+        times.append(time.perf_counter())
+    return losses, np.diff(times)
 
 
 def training(name, hands):
@@ -45,7 +50,7 @@ def training(name, hands):
     curriculum = curriculum_of(settings, hands)
     sequences = encode(simulate(settings.game, hands // 4 // PEER_BATCH * PEER_BATCH, SEED))[0]
     ours = timed(lambda: trained(settings, curriculum)[1]["training_loss"].to_numpy(), repeats=1)
-    theirs = timed(lambda: stock_training(settings.model, sequences), repeats=1)
+    theirs = timed(lambda: stock_training(settings.model, sequences)[0], repeats=1)
     require(all(each.answer[-1] < each.answer[0] for each in (ours, theirs)), "a loss rose")
     speeds = hands_seen(curriculum) / ours.seconds, "transformers", len(sequences) / theirs.seconds
     return rates(f"Train a {name} model, in hands", *speeds)

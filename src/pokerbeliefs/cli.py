@@ -330,6 +330,25 @@ def compare(
             draft.write_text(form(comparison), encoding="utf-8", newline="")
 
 
+@app.command()
+def clean_cache(
+    days: Annotated[float, typer.Option(min=0, help="Keep what was used in so many days.")] = 30,
+    dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="Only list them.")] = False,
+) -> None:
+    """Remove old compiled kernels, equity tables, rivals and page probes. All can be made again."""
+    from pokerbeliefs.core.cache import cache_folder, unused_entries
+    from pokerbeliefs.core.files import remove
+
+    unused = dict(unused_entries(days))
+    for entry in unused:
+        if dry_run:
+            typer.echo(entry)
+        else:
+            remove(entry)
+    done, megabytes = "Would remove" if dry_run else "Removed", sum(unused.values()) / 1e6
+    typer.echo(f"{done} {len(unused)} entries of {megabytes:,.0f} MB from {cache_folder()}")
+
+
 def _split_option(option: str) -> list[str]:
     return option.split("=", 1) if option.startswith(("--profile=", "--configfile=")) else [option]
 

@@ -267,7 +267,7 @@ def test_real_hands_are_explained(explained, phh_dataset, source):
 def test_another_models_probes_are_fitted_once_and_never_borrowed(
     model, settings, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(cache, "cache_entry", tmp_path.joinpath)
     recipe = PageProbeRecipe.of(settings).model_copy(
         update={"hands": PageProbeHands(fit=40, validation=20)}
     )

@@ -110,7 +110,7 @@ def test_the_observer_and_the_text_agree_on_what_is_possible(rows):
 def test_the_rival_learns_from_questions_and_never_names_a_visible_card(
     rows, settings, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(one_pass, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(one_pass, "cache_entry", tmp_path.joinpath)
     sizes = settings.answers.network.model_copy(update={"width": 64, "learning_rate": 0.01})
     schooling, answerers = one_pass.Schooling([], settings.game, 15_000, 0), {}
     for name, is_asked in {"trained": True, "unasked": False}.items():

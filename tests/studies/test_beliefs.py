@@ -118,7 +118,7 @@ def test_additivity_says_no_to_a_model_that_has_no_history(watched, matched, set
 def test_the_history_network_learns_from_its_hands_and_is_cached(
     hands, settings, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(one_pass, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(one_pass, "cache_entry", tmp_path.joinpath)
     kinds = hands.events["kind"][hands.events["kind"] < 3]
 
     def loss(count):

@@ -16,6 +16,12 @@ from pokerbeliefs.core.rule_code import plain, rule_digests
 # These do not change what a job computes.
 UNWATCHED_PARAMS = {"device", "processes", "caption"}
 
+# These read no model, so another experiment under results/ may have their outputs already.
+REUSABLE_RULES = {
+    *("simulate", "import_hands", "thin_hands", "play_style", "encode"),
+    *("probe_sets", "authors_inputs", "baseline", "history_network", "observe"),
+}
+
 RECEIPTS = Receipts(Path(OUT))
 STALE_BECAUSE = {}
 
@@ -53,8 +59,18 @@ def leaving_receipts(step, run):
         )
         outputs, start = [Path(file) for file in output], time.monotonic()
         usage = Path(f"{log[0]}.usage") if log else None  # See scripts/job.py.
+        order = order_of(job)
+        # On a cluster the only sign of a forced job is that it was not stale.
+        may_reuse = (
+            step.name in REUSABLE_RULES
+            and not is_forced_by_user(job)
+            and any(RECEIPTS.why_stale(path, order) for path in outputs)
+        )
         RECEIPTS.withdraw(outputs)
-        receipt = RECEIPTS.describe(order_of(job))
+        if may_reuse and (receipt := RECEIPTS.borrow(outputs, order)):
+            Path(log[0]).write_text(f"Copied from results/{receipt['reused_from']}\n")
+            return RECEIPTS.issue(outputs, receipt)
+        receipt = RECEIPTS.describe(order)
         run(inputs, output, params, wildcards, threads, resources, log, *rest)
         if usage and usage.exists():
             receipt |= json.loads(usage.read_text())

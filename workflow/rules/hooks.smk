@@ -23,6 +23,22 @@ def after_planning(function):
     return function
 
 
+def make_first(file):
+    """Raise the priority of all that goes into a file, and keep the order among those jobs."""
+
+    @before_planning
+    def wrap_priorities():
+        dag = workflow.dag
+
+        def raise_priorities(update=dag.update_priority):
+            update()
+            makers = [job for job in dag.needrun_jobs() if file in job.output]
+            for job in dag.bfs(dag._dependencies, *makers, stop=dag.noneedrun_finished):
+                dag._priority[job] = min(dag._priority[job] + 10, job.HIGHEST_PRIORITY)
+
+        dag.update_priority = raise_priorities
+
+
 def jobs_will_run():
     return workflow.executor_plugin is not None and not (workflow.dryrun or workflow.touch)
 

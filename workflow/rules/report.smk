@@ -14,6 +14,22 @@ if settings.trained_model is not None:  # Its recipe is in its own record, if an
 SWEPT = settings.swept_values()
 
 
+rule headline:
+    input:
+        tables=EARLY_TABLES,
+    output:
+        f"{OUT}/headline.txt",
+    localrule: True
+    params:
+        headlines=catalogue().headlines,
+        cautions=cautions(settings),
+    script:
+        "../scripts/headline.py"
+
+
+make_first(rules.headline.output[0])
+
+
 rule metrics:
     input:
         tables=TABLES,

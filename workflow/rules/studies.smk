@@ -4,16 +4,18 @@ from pokerbeliefs.core.project import PROJECT
 from pokerbeliefs.model.folders import read_shape, reads_text
 from pokerbeliefs.probes.settings import TARGETS_OF_CARDS, TARGETS_OF_POSTERIOR
 
-TABLES, FIGURES, RAN, LEFT_OUT = [], {}, [], []
+TABLES, EARLY_TABLES, FIGURES, RAN, LEFT_OUT = [], [], {}, [], []
 
 
-def study(name, tables=(), figures={}, targets=()):
+def study(name, tables=(), figures={}, targets=(), early=()):
     """Declare a study that is on.
 
     `tables` go into metrics.csv. `figures` gives each figure its `metrics` and `details` files,
     and one that lacks any is not drawn. A claim `needs` the study's name, or that and a target.
+    Those of the tables that are `early` are made before the others, for headline.txt.
     """
     TABLES.extend(tables)
+    EARLY_TABLES.extend(early)
     FIGURES.update({figure: files for figure, files in figures.items() if all(files.values())})
     RAN.extend([name, *(f"{name} {target}" for target in targets)])
 

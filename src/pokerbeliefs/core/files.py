@@ -1,20 +1,12 @@
-"""Where caches live, and writing that never leaves half a file."""
+"""Writing that never leaves half a file."""
 
-import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 DRAFT_PREFIX = ".partial-"
-
-
-def cache_folder() -> Path:
-    """The folder for equity tables and compiled kernels. `POKERBELIEFS_CACHE` moves it."""
-    return Path(os.environ.get("POKERBELIEFS_CACHE") or user_cache_path("pokerbeliefs"))
 
 
 @contextmanager
@@ -27,3 +19,11 @@ def replacing(path: Path) -> Iterator[Path]:
         if draft.is_dir() and path.is_dir():
             shutil.rmtree(path)
         draft.replace(path)
+
+
+def remove(path: Path) -> None:
+    """A file, or a folder with all that it holds."""
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink()

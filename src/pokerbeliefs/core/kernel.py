@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numba
 from numba.core.caching import IndexDataCacheFile
 
-from pokerbeliefs.core.files import cache_folder
+from pokerbeliefs.core.cache import cache_entry
 from pokerbeliefs.core.fingerprint import code_fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -30,7 +30,7 @@ def kernel(function: Function, **options: Any) -> Function:
     """
     fingerprint = _fingerprint_once(Path(inspect.getfile(function)))
     shared = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder() / "kernels" / fingerprint)
+    numba.config.CACHE_DIR = str(cache_entry(f"kernels/{fingerprint}"))
     try:
         compiled = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
     finally:

@@ -1,12 +1,13 @@
 """Each output's receipt: what made it, and what it held then. Without a true one it is stale."""
 
 import json
+import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pokerbeliefs.core.contents import content_digest
-from pokerbeliefs.core.files import replacing
+from pokerbeliefs.core.files import remove, replacing
 from pokerbeliefs.core.fingerprint import digest
 from pokerbeliefs.core.nested import differences
 
@@ -75,6 +76,26 @@ class Receipts:
             reasons.append(f"{output} is not as its job left it")
         return reasons
 
+    def borrow(self, outputs: list[Path], order: Order) -> Receipt | None:
+        """Copy the outputs from an experiment beside this one that made them to the same order.
+
+        Gives its receipt, or None if there is no such experiment.
+        """
+        wanted = self.describe(order)
+        for folder in sorted(set(self._results.parent.iterdir()) - {self._results}):
+            lender, sources = Receipts(folder), [folder / self._name(path) for path in outputs]
+            receipts = [lender.read(source) or {} for source in sources]
+            if all(map(Path.exists, sources)) and all(_fills(each, wanted) for each in receipts):
+                for source, output in zip(sources, outputs, strict=True):
+                    with replacing(output) as draft:
+                        _copy(source, draft)
+                # The copies are checked, since the other experiment may be running.
+                if list(map(self._content, outputs)) == [each["content"] for each in receipts]:
+                    return receipts[0] | {"reused_from": folder.name}
+                for output in outputs:
+                    remove(output)
+        return None
+
     def behind(self, outputs: Iterable[Path]) -> Iterator[Receipt]:
         """The receipts of these outputs, and of all that went into them."""
         pending, seen = list(outputs), set()
@@ -98,3 +119,16 @@ class Receipts:
         is_inside = output.is_relative_to(self._results) and ".." not in output.parts
         name = self._name(output) if is_inside else f"outside/{output.name}-{digest(str(output))}"
         return self._results / "provenance" / f"{name}.json"
+
+
+def _fills(receipt: Receipt, wanted: Receipt) -> bool:
+    same_parts = all(receipt.get(part) == wanted[part] for part in wanted)
+    return same_parts and list(receipt["inputs"]) == list(wanted["inputs"])
+
+
+def _copy(source: Path, copy: Path) -> None:
+    """With new times, so that the copy is not older than its inputs."""
+    if source.is_dir():
+        shutil.copytree(source, copy, copy_function=shutil.copyfile)
+    else:
+        shutil.copyfile(source, copy)

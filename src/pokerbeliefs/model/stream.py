@@ -19,6 +19,7 @@ from pokerbeliefs.core.arrays import Array, offsets_of, spans
 from pokerbeliefs.core.devices import mixed_precision
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.model.anatomy import blocks, final_norm, logits_of, mlp_output
+from pokerbeliefs.model.cpu_kernels import quick_kernels
 from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.text_model import TextModel
 from pokerbeliefs.model.vocabulary import BETTING, TOKENS
@@ -123,6 +124,7 @@ def _run(
                 else tap.register_forward_hook
             )
             hooks.enter_context(register(lambda *given, at=layer: first_of(at, given[-1])))
+        hooks.enter_context(quick_kernels(model.device))
         embedded = model.get_input_embeddings()(ids)
         return model.base_model(
             inputs_embeds=embedded, use_cache=False, **options

@@ -15,7 +15,8 @@ import numpy as np
 from filelock import FileLock
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.files import cache_folder, replacing
+from pokerbeliefs.core.cache import cache_entry
+from pokerbeliefs.core.files import replacing
 from pokerbeliefs.core.fingerprint import code_fingerprint
 from pokerbeliefs.core.kernel import kernel
 from pokerbeliefs.poker.bits import count_bits
@@ -44,7 +45,7 @@ class EquityTable(NamedTuple):
 @cache
 def load_equity_table() -> EquityTable:
     """The table from the cache. It is built first if it is missing, damaged or of other code."""
-    folder = cache_folder() / f"equity-{code_fingerprint(Path(__file__), '_build')}"
+    folder = cache_entry(f"equity-{code_fingerprint(Path(__file__), '_build')}")
     if (table := _open(folder)) is not None:
         return table
     folder.parent.mkdir(parents=True, exist_ok=True)

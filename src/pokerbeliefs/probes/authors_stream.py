@@ -5,6 +5,7 @@ import torch
 from transformers import GPT2Config, GPT2LMHeadModel, PreTrainedModel
 
 from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.model.cpu_kernels import quick_kernels
 from pokerbeliefs.model.sequences import Sequences
 from pokerbeliefs.model.stream import batches_by_length
 from pokerbeliefs.model.vocabulary import BOS, EOS, PAD, TOKENS
@@ -14,7 +15,11 @@ def untrained_wide(layers: int, context: int, seed: int) -> GPT2LMHeadModel:
     """The first layers of GPT-2 base, at random."""
     torch.manual_seed(seed)
     config = GPT2Config(
-        vocab_size=len(TOKENS), n_positions=context, bos_token_id=BOS, eos_token_id=EOS
+        vocab_size=len(TOKENS),
+        n_positions=context,
+        bos_token_id=BOS,
+        eos_token_id=EOS,
+        activation_function="gelu_pytorch_tanh",  # GPT-2's own function, in one kernel.
     )
     depth, config.n_layer = config.n_layer, layers
     gpt2 = GPT2LMHeadModel(config).eval().requires_grad_(False)
@@ -42,9 +47,10 @@ def mean_hidden_states(model: PreTrainedModel, inputs: Sequences) -> list[Array]
         longest = lengths[batch].max()
         tokens = torch.as_tensor(distinct[batch, 1 : 1 + longest], device=model.device)
         shares = (np.arange(longest) < lengths[batch, None]) / lengths[batch, None]
-        states = model.base_model(
-            tokens, attention_mask=tokens != PAD, output_hidden_states=True, use_cache=False
-        ).hidden_states
+        with quick_kernels(model.device):
+            states = model.base_model(
+                tokens, attention_mask=tokens != PAD, output_hidden_states=True, use_cache=False
+            ).hidden_states
         for layer, stream in enumerate(states):
             means[layer, batch] = np.einsum("bt,btw->bw", shares.astype("f4"), stream.cpu().numpy())
     return list(means[:, of_row])

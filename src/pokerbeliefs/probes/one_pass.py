@@ -16,7 +16,7 @@ import torch
 from torch import Tensor, nn
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.files import cache_folder
+from pokerbeliefs.core.cache import cache_entry
 from pokerbeliefs.core.fingerprint import code_fingerprint, digest
 from pokerbeliefs.core.project import SHIPPED_RIVALS
 from pokerbeliefs.core.random import seed_sequence
@@ -103,7 +103,7 @@ def fit_rival(
     begun = start and read_tensors(start)[1]
     code = task.code, code_fingerprint(Path(__file__))
     key = [task.name, code, series, game.model_dump_json(), hands, seed, settings, begun]
-    if not (cached := cache_folder() / "baselines" / f"{digest(str(key))}.safetensors").exists():
+    if not (cached := cache_entry(f"baselines/{digest(str(key))}.safetensors")).exists():
         logger.info("%s learns from %d hands", task.name, hands)
         torch.manual_seed(seed)
         mlp = read_mlp(start) if start else _new_mlp(task, game, settings)

@@ -107,6 +107,7 @@ if WITH_BELIEFS:
             "belief_across_recipes": {"metrics": [f"{OUT}/metrics.parquet"] * bool(settings.sweep)},
         },
         targets=DECODED,
+        early=belief_files(["behaviour"]),
     )
 elif is_on("beliefs"):
     LEFT_OUT.append("Beliefs: the model did not learn from the policy that the observer knows.")

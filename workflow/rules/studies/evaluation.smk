@@ -30,6 +30,7 @@ if settings.studies.poker:
         "evaluation",
         [f"{OUT}/hands/{name}/{kind}.parquet" for name, kind in OF_HANDS] + evaluations(SUBJECTS),
         {"card_gap": {"metrics": evaluations([LEAD])}},
+        early=evaluations([LEAD]),
     )
     if READS_TEXT:
         LEFT_OUT.append("Legal moves and token losses: a language model is scored only on actions.")

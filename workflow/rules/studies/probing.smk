@@ -75,4 +75,5 @@ if settings.studies.poker:
             "score_by_layer_paper": {"metrics": probe_files("metrics", [LEAD], ["paper"])},
         },
         targets=map(" ".join, EXPERIMENTS),
+        early=probe_files("metrics", [LEAD], ["decision"], ["equity_postflop"]),
     )

@@ -16,7 +16,7 @@ from transformers import GPT2LMHeadModel
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.model.sequences import ReadPoints
-from pokerbeliefs.model.stream import point_batches
+from pokerbeliefs.model.stream import point_batches, run_hooked
 from pokerbeliefs.model.vocabulary import BETTING
 
 Change = Callable[[int, Tensor, Tensor], Tensor]
@@ -86,10 +86,7 @@ class Ablator:
                             lambda _m, _i, output, change=mlp: change(output)
                         )
                     )
-                embedded = self.model.transformer.wte(tokens)
-                final = self.model.transformer(
-                    inputs_embeds=embedded, use_cache=False
-                ).last_hidden_state
+                final = run_hooked(self.model, tokens, None)
             logits = self.model.lm_head(final[part.sequence_of_row, part.positions])
             result[rows] = logits.log_softmax(dim=1)[:, BETTING].cpu().numpy()
         return result

@@ -4,7 +4,7 @@ import hashlib
 import logging
 from pathlib import Path
 
-from pokerbeliefs.core.files import cache_folder
+from pokerbeliefs.core.cache import cache_entry
 from pokerbeliefs.core.fingerprint import code_fingerprint, digest
 from pokerbeliefs.hands.simulation import simulate
 from pokerbeliefs.model.stream import CausalModel
@@ -56,7 +56,7 @@ def find_page_probes(model: CausalModel, folder: Path, recipe: PageProbeRecipe) 
     """Probes of other weights or of another game are never used."""
     owner = owner_of(model, recipe.game)
     key = digest(owner + recipe.model_dump_json() + code_fingerprint(Path(__file__)))
-    cached = cache_folder() / "readers" / f"{key}.safetensors"
+    cached = cache_entry(f"readers/{key}.safetensors")
     if probes := stored_page_probes([folder / PAGE_PROBES_FILE, cached], owner):
         return probes
     logger.warning("Fitting probes and a lens for %s. This is done once, and kept.", folder)
