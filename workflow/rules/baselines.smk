@@ -33,7 +33,7 @@ rule fit_rival:
     params:
         seen=simulated_and_seen,
         game=settings.game,
-        count=settings.hands.model,
+        hands=settings.hands.model,
         seed=settings.hands.seed,
         network=lambda w: (
             settings.beliefs.history_network

@@ -11,6 +11,6 @@ with running(snakemake) as (_, output, params):
         task = history_task()
     else:
         task = answer_task(params.network, is_asked=name.endswith("-asked"))
-    schooling = Schooling(params.seen, params.game, params.count, params.seed)
+    schooling = Schooling(params.seen, params.game, params.hands, params.seed)
     fitted = fit_rival(task, schooling, params.network, params.device, snakemake.threads)
     shutil.copyfile(fitted, output[0])
