@@ -1,6 +1,6 @@
 # The second stage of the reference model: fresh hands, and it learns to deal.
 
-hands: { model: 3.5e6, seed: 2 } # Seed 0 is the first stage's, and 1 is for the model `asked`.
+hands: { model: 1.8e6, seed: 2 } # Seed 0 is the first stage's, and 1 is for the model `asked`.
 model: { pretrained: results/training/models/main-seed0/trained }
 examples:
   seat_view_share: [0.6, 0.6]
