@@ -1,9 +1,12 @@
-"""Training steps and activations, beside transformers as it comes."""
+"""Training steps and activations, beside transformers, nnsight and TransformerLens as they come."""
 
 import time
+from functools import partial
 
 import numpy as np
 import torch
+from nnsight import NNsight
+from transformer_lens.model_bridge import TransformerBridge
 from transformers import GPT2Config, GPT2LMHeadModel
 
 from benchmarks.timing import rates, require, timed
@@ -13,6 +16,7 @@ from pokerbeliefs.hands.simulation import simulate
 from pokerbeliefs.model.encoding import encode
 from pokerbeliefs.model.network import new_learner
 from pokerbeliefs.model.sequences import ReadPoints
+from pokerbeliefs.model.storage import load_model, save_model
 from pokerbeliefs.model.stream import activations
 from pokerbeliefs.model.vocabulary import BOS, EOS, PAD, TOKENS
 
@@ -56,34 +60,72 @@ def training(name, hands):
     return rates(f"Train a {name} model, in hands", *speeds)
 
 
+def peer_batches(sequences):
+    """Padded tokens, and the index of each row's last."""
+    for start in range(0, len(sequences), PEER_BATCH):
+        batch = sequences[start : start + PEER_BATCH]
+        yield torch.as_tensor(batch.padded()), (np.arange(len(batch)), batch.lengths - 1)
+
+
 @torch.inference_mode()
 def stock_activations(model, sequences):
     parts = []
-    for start in range(0, len(sequences), PEER_BATCH):
-        batch = sequences[start : start + PEER_BATCH]
-        tokens = torch.as_tensor(batch.padded())
+    for tokens, ends in peer_batches(sequences):
         states = model(tokens, attention_mask=tokens != PAD, output_hidden_states=True)
-        ends = np.arange(len(batch)), batch.lengths - 1
         parts.append(torch.stack([layer[ends] for layer in states.hidden_states]))
     return torch.cat(parts, dim=1).numpy()
 
 
-def extraction(name, inputs):
-    model = new_learner(load_settings(model=SHAPES[name]).model, SEED).folded()
+@torch.inference_mode()
+def traced_activations(tracer, sequences):
+    """With nnsight."""
+    parts, blocks = [], tracer.transformer.h
+    for tokens, ends in peer_batches(sequences):
+        layers = []
+        with tracer.trace(tokens, attention_mask=tokens != PAD, use_cache=False):
+            layers.append(blocks[0].input[ends])
+            for block in blocks:
+                layers.append(block.output[ends])
+        parts.append(torch.stack(layers))
+    return torch.cat(parts, dim=1).numpy()
+
+
+@torch.inference_mode()
+def cached_activations(bridge, sequences):
+    """With TransformerLens."""
+    names = [f"blocks.{block}.hook_resid_post" for block in range(bridge.cfg.n_layers)]
+    names, parts = ["blocks.0.hook_resid_pre", *names], []
+    for tokens, ends in peer_batches(sequences):
+        _, cache = bridge.run_with_cache(tokens, names_filter=names)
+        parts.append(torch.stack([cache[name][ends] for name in names]))
+    return torch.cat(parts, dim=1).numpy()
+
+
+def extraction(name, inputs, scratch):
+    folder = scratch / "model"
+    save_model(new_learner(load_settings(model=SHAPES[name]).model, SEED).folded(), folder)
+    model = load_model(folder)
     ours = timed(lambda: activations(model, ReadPoints.at_ends(inputs)), repeats=2)
-    theirs = timed(lambda: stock_activations(model, inputs), repeats=2)
-    # Their last layer has passed the final LayerNorm.
-    require(np.allclose(ours.answer[:-1], theirs.answer[:-1], atol=1e-3), "activations")
-    work = f"Activations of a {name} model at {len(inputs):,} decisions"
-    return rates(work, len(inputs) / ours.seconds, "transformers", len(inputs) / theirs.seconds)
+    peers = {
+        "transformers": partial(stock_activations, load_model(folder)),
+        "nnsight": partial(traced_activations, NNsight(load_model(folder))),
+        "TransformerLens": partial(
+            cached_activations, TransformerBridge.boot_transformers(str(folder), device="cpu")
+        ),
+    }
+    for peer, read in peers.items():
+        theirs = timed(partial(read, inputs), repeats=2)
+        # The last of transformers' layers has passed the final LayerNorm.
+        require(np.allclose(ours.answer[:-1], theirs.answer[:-1], atol=1e-3), f"{peer}'s layers")
+        work = f"Activations of a {name} model at {len(inputs):,} decisions"
+        yield rates(work, len(inputs) / ours.seconds, peer, len(inputs) / theirs.seconds)
 
 
-def run(_scratch):
+def run(scratch):
     torch.set_num_threads(1)
     trained(SETTINGS, curriculum_of(SETTINGS, 200))  # Loads the kernels and the optimizers.
     yield training("4 x 64", 3400)
     yield training("6 x 256", 600)
     inputs = probe_set("decision", "equity", 1000).inputs
-    yield extraction("4 x 64", inputs[:200])
-    yield extraction("4 x 64", inputs[:5000])
-    yield extraction("6 x 256", inputs[:500])
+    for name, count in (("4 x 64", 200), ("4 x 64", 5000), ("6 x 256", 500)):
+        yield from extraction(name, inputs[:count], scratch)

@@ -3,7 +3,7 @@ name: pokerbeliefs
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   # From pip, whose torch for Linux always has CUDA. conda would give a login node the CPU build.
   - pip:

@@ -87,12 +87,12 @@ def matched(settings):
 @pytest.fixture(scope="session")
 def cases(betting, hands, settings):
     """For edits of equity after the flop."""
-    from pokerbeliefs.hands.baselines import predict_actions
+    from pokerbeliefs.hands.baselines import fit_baseline
     from pokerbeliefs.probes.cases import card_cases
     from pokerbeliefs.probes.settings import SplitSizes
     from pokerbeliefs.probes.targets import TARGETS
 
-    blind = predict_actions("present_state", hands[:500], hands[500:600], [hands[600:750]])
+    blind = fit_baseline("present_state", hands[:500], hands[500:600])([hands[600:750]])
     rows = SplitSizes(fit=1500, validation=150, test=300)
     sizes = settings.edits.model_copy(update={"rows": rows, "rollouts": 300})
     return card_cases(betting, blind, TARGETS["equity_postflop"], sizes)

@@ -6,7 +6,7 @@ from transformers import GPT2Config, GPT2LMHeadModel
 
 from pokerbeliefs.core.metrics import metrics_table, select
 from pokerbeliefs.core.project import REFERENCE_MODEL
-from pokerbeliefs.hands.baselines import predict_actions
+from pokerbeliefs.hands.baselines import fit_baseline
 from pokerbeliefs.model.vocabulary import BETTING, TOKENS
 from pokerbeliefs.probes.rows import betting_rows
 from pokerbeliefs.studies.circuits.ablation import Ablator, Unit, attention_at, units_of
@@ -92,7 +92,7 @@ def test_pruning_keeps_one_of_two_heads_that_stand_in_for_each_other():
 @pytest.fixture(scope="module")
 def study(watched, hands, settings):
     odds = {
-        split: predict_actions("present_state", hands[1000:1500], hands[1500:1600], [part])
+        split: fit_baseline("present_state", hands[1000:1500], hands[1500:1600])([part])
         for split, part in {"validation": hands[250:330], "test": hands[330:480]}.items()
     }
     sizes = settings.circuits.hands.model_copy(update={"fit": 100, "validation": 30, "test": 40})

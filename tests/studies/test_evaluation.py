@@ -5,7 +5,7 @@ import torch
 from support.tables import rough_hands, written_hand
 
 from pokerbeliefs.core.metrics import select
-from pokerbeliefs.hands.baselines import predict_actions
+from pokerbeliefs.hands.baselines import fit_baseline
 from pokerbeliefs.hands.legality import actions_are_legal
 from pokerbeliefs.hands.public_features import public_history
 from pokerbeliefs.hands.replay import is_betting, replay
@@ -30,7 +30,7 @@ def betting(hands):
 
 
 def test_losses_and_the_gap_of_a_model_with_known_odds(model, hands, settings):
-    blind = predict_actions("public_history", hands[1000:2500], hands[2500:], [hands[:300]])
+    blind = fit_baseline("public_history", hands[1000:2500], hands[2500:])([hands[:300]])
     baselines = {"public_history": blind, "history_network": np.full_like(blind, -np.log(3))}
     fixed = model_with_fixed_odds(model, {"f": 0.25, "cc": 0.25, "cbr": 0.25, "db": 0.25})
     rows = select(

@@ -15,7 +15,6 @@ import yaml
 
 from support import FAULT_CASES, ROOT
 
-WARM_START = Path(__file__).with_name("warm_start")
 PROJECT_PARTS = ("Snakefile", "config", "envs", "profiles", "resources", "slurm", "src", "workflow")
 EACH_RULE_ONCE = {
     "probes": {"targets": {"paper": ["hand_rank_4"], "decision": []}},
@@ -154,7 +153,7 @@ class Desk:
 
 
 def _variables(project):
-    return os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [project / "src", WARM_START]))}
+    return os.environ | {"PYTHONPATH": str(project / "src")}
 
 
 def _shown_by(process, succeeds):

@@ -5,25 +5,25 @@ import tempfile
 
 import pytest
 from support import ROOT
-from support.workflow import WARM_START, Desk, Lab
+from support.workflow import Desk, Lab
 
 
 @pytest.fixture(scope="session", autouse=True)
 def warm_start():
-    """Scripts start from one warm process, unless a test takes `cold_start`."""
+    """All runs share one warm process. It imports nothing of the project, which tests may edit."""
     # pytest's own folders can be too deep for a socket's address.
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        command = [sys.executable, WARM_START / "server.py", f"{folder}/socket"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        command = [sys.executable, ROOT / "workflow/scripts/warm_start.py", f"{folder}/socket"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
             server.stdout.readline()
-            patch.setenv("WARM_START_SOCKET", f"{folder}/socket")
+            patch.setenv("POKERBELIEFS_WARM_START", f"{folder}/socket")
             yield
             server.kill()
 
 
 @pytest.fixture
 def cold_start(monkeypatch):
-    monkeypatch.delenv("WARM_START_SOCKET")
+    monkeypatch.setenv("POKERBELIEFS_WARM_START", "")
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,9 @@ from pokerbeliefs.core.project import SHIPPED_RIVALS
 BASELINE_TEST_HANDS = max(
     settings.evaluation.hands, settings.beliefs.hands.test, settings.edits.rows.test
 )
+BASELINE_VALIDATION_HANDS = max(
+    settings.evaluation.baseline_hands // 5 + 1, settings.circuits.hands.validation
+)
 RIVAL = f"{OUT}/baselines/{SIMULATED}/{{rival}}.safetensors"
 # The most that such a rival has to learn from: those of any model that ours started from too.
 RIVAL_HANDS = sum(count for _, count, _ in simulated_and_seen(None)) or settings.hands.model
@@ -14,11 +17,13 @@ rule baseline:
         unpack(baseline_hands),
         test=lambda w: test_files(w.dataset, BASELINE_TEST_HANDS),
     output:
-        baseline_file("{dataset}", "{baseline,present_state|public_history}"),
+        test=baseline_file("{dataset}", "{baseline,present_state|public_history}"),
+        validation=baseline_file("{dataset}", "{baseline,present_state|public_history}-validation"),
     resources:
         **request(mb=settings.evaluation.baseline_hands / 40),
     params:
         fit=settings.evaluation.baseline_hands,
+        validation=BASELINE_VALIDATION_HANDS,
         test=lambda w: BASELINE_TEST_HANDS if w.dataset == SIMULATED else None,
     script:
         "../scripts/baseline.py"

@@ -140,5 +140,5 @@ def baseline_hands(wildcards):
     """On real hands a model of real hands faces trees that were fitted on the same ones."""
     if settings.train_on != SIMULATED and wildcards.dataset != SIMULATED:
         return {"trained_on": rules.split_hands.output.model}
-    count = settings.evaluation.baseline_hands
-    return split_files([("fit", count), ("validation", count)])
+    counts = {"fit": settings.evaluation.baseline_hands, "validation": BASELINE_VALIDATION_HANDS}
+    return split_files(counts.items())

@@ -17,5 +17,6 @@ with running(snakemake) as (inputs, output, params):
     for target, sizes in authors.rows:
         parts = [authors_set(target, chunks_of(s), s, most, context, authors) for s, most in sizes]
         probe_set, folder = ProbeSet.concatenate(parts), Path(output[0], target)
-        write_layers({"untrained_wide": mean_hidden_states(wide, probe_set.inputs)}, folder)
+        layers = [each.astype("float16") for each in mean_hidden_states(wide, probe_set.inputs)]
+        write_layers({"untrained_wide": layers}, folder)
         write_probe_set(probe_set, folder / ROWS_FILE)

@@ -16,9 +16,9 @@ from pokerbeliefs.beliefs.ranges import (
 from pokerbeliefs.beliefs.summaries import Summaries
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.poker.agents import Population
-from pokerbeliefs.poker.cards import NO_CARD, mask_of
+from pokerbeliefs.poker.cards import BOARD_SIZE, NO_CARD, mask_of
 from pokerbeliefs.poker.equity import monte_carlo_equity
-from pokerbeliefs.poker.equity_table import HOLDINGS, load_equity_table
+from pokerbeliefs.poker.equity_table import load_equity_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +39,10 @@ class Belief:
 
     def with_ranges(self, ranges: Array, boards: Array) -> "Belief":
         """The same but for other ranges, on boards (rows, 5)."""
-        levels = np.array(
-            [levels_on(mask_of(board), *load_equity_table()) for board in boards.copy()]
+        strength, classes, grid = _summarised(ranges, boards)
+        return replace(
+            self, strength=strength, classes=classes, grid=grid, find_ranges=lambda: ranges
         )
-        strength, classes = range_strength(ranges, levels), class_probabilities(ranges, levels)
-        summarised = {"strength": strength, "classes": classes, "grid": range_grid(ranges)}
-        return replace(self, **summarised, find_ranges=lambda: ranges)
 
 
 def observed_belief(
@@ -66,13 +64,23 @@ def prior_belief(
     seed: int,
 ) -> Belief:
     """Of a viewer who sees `own_cards` (rows, 2) and the board, but learns nothing from play."""
-    rows, boards = np.arange(len(decisions))[:, None], decisions["board"]
-    is_seen, is_own = np.zeros((2, len(decisions), NO_CARD + 1), bool)
-    is_seen[rows, boards] = is_seen[rows, own_cards] = is_own[rows, own_cards] = True
-    own_turn = (decisions["seat"] == viewers)[:, None]
-    possible = np.where(own_turn, is_own[:, HOLDINGS].all(axis=2), possible_holdings(is_seen))
-    ranges = (possible / possible.sum(axis=1, keepdims=True)).astype(np.float32)
-    equity = monte_carlo_equity(own_cards, boards, decisions["opponents"], rollouts, seed)
-    average_style, unset = np.zeros((len(decisions), len(population[0]))), np.zeros(0)
-    blank = Belief(unset, unset, unset, average_style, equity, lambda: unset)
-    return blank.with_ranges(ranges, boards)
+    known = np.column_stack([decisions["board"], own_cards, decisions["seat"] == viewers])
+    # Many rows know the same cards, and so share their prior.
+    distinct, of_row = np.unique(known, axis=0, return_inverse=True)
+    boards, holes, own_turn = np.split(distinct, [BOARD_SIZE, -1], axis=1)
+    rows = np.arange(len(distinct))[:, None]
+    is_seen, is_own = np.zeros((2, len(distinct), NO_CARD + 1), bool)
+    is_seen[rows, boards] = is_seen[rows, holes] = is_own[rows, holes] = True
+    possible = np.where(own_turn, possible_holdings(~is_own), possible_holdings(is_seen))
+    ranges = possible / possible.sum(axis=1, keepdims=True, dtype=np.float32)
+    strength, classes, grid = (part[of_row] for part in _summarised(ranges, boards))
+    seen = own_cards, decisions["board"], decisions["opponents"]
+    equity = monte_carlo_equity(*seen, rollouts, seed)
+    average_style = np.zeros((len(decisions), len(population[0])))
+    return Belief(strength, classes, grid, average_style, equity, lambda: ranges[of_row])
+
+
+def _summarised(ranges: Array, boards: Array) -> tuple[Array, Array, Array]:
+    """The strength, classes and grid of each range."""
+    levels = np.array([levels_on(mask_of(board), *load_equity_table()) for board in boards.copy()])
+    return range_strength(ranges, levels), class_probabilities(ranges, levels), range_grid(ranges)

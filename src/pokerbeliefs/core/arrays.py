@@ -1,12 +1,12 @@
 """Array types, and ragged arrays held as flat values beside offsets."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
-Record: TypeAlias = Any
+type Array = NDArray[Any]
+type Record = Any
 """One element of a structured array. Kernels take it by reference and may change it."""
 
 

@@ -201,6 +201,8 @@ def _defined(node: ast.stmt) -> list[str]:
         case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
             names = [alias.asname or alias.name.partition(".")[0] for alias in aliases]
             return [_ON_IMPORT if name == "*" else name for name in names]
+        case ast.TypeAlias(name=alias):
+            return [alias.id]
         case ast.Assign() | ast.AnnAssign():
             targets = node.targets if isinstance(node, ast.Assign) else [node.target]
             parts = [part for target in targets for part in ast.walk(target)]

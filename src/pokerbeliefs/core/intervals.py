@@ -1,9 +1,11 @@
 """95% intervals by resampling hands, since rows from one hand are not independent."""
 
 import hashlib
+from functools import cached_property, lru_cache
 from typing import Unpack
 
 import numpy as np
+from scipy import sparse
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.metric_row import MetricRow
@@ -22,18 +24,20 @@ class Bootstrap:
     def __init__(self, hands: Array) -> None:
         # Many hands are pooled into groups, which are as independent and bound the memory.
         self._group = np.unique(hands, return_inverse=True)[1] % _MOST_GROUPS
-        groups = self._group.max() + 1
-        counts = np.random.default_rng(0).multinomial(groups, [1 / groups] * groups, RESAMPLES)
-        self._counts = np.vstack([np.ones(groups), counts])
+        self._counts, rows = _resampled_counts(int(self._group.max()) + 1), np.arange(len(hands))
+        self._membership = sparse.csr_array((np.ones(len(hands)), (self._group, rows)))
 
     def sums(self, values: Array) -> Array:
         """Draws (1 + resamples, ...) of the sum of values (rows, ...)."""
-        by_group = np.zeros((self._counts.shape[1], *values.shape[1:]))
-        np.add.at(by_group, self._group, values.astype(np.float64))
-        return np.tensordot(self._counts, by_group, axes=1)
+        by_group = self._membership @ values.reshape(len(values), -1).astype(np.float64, copy=False)
+        return (self._counts @ by_group).reshape(-1, *values.shape[1:])
 
     def means(self, values: Array) -> Array:
-        return (self.sums(values).T / self.sums(np.ones(len(values)))).T
+        return (self.sums(values).T / self._rows).T
+
+    @cached_property
+    def _rows(self) -> Array:
+        return self.sums(np.ones(len(self._group)))
 
     def estimate(self, draws: Array, /, **key: Unpack[MetricRow]) -> MetricRow:
         """A row of metrics with this key."""
@@ -44,3 +48,10 @@ class Bootstrap:
     def kept(self, draws: Array) -> MetricRow:
         """What a row needs if it is to be paired with another model's on the same hands."""
         return {"draws": draws, "sample": hashlib.sha256(self._group.data).hexdigest()[:16]}
+
+
+@lru_cache(4)
+def _resampled_counts(groups: int) -> Array:
+    """(1 + resamples, groups): how often each group is drawn."""
+    counts = np.random.default_rng(0).multinomial(groups, [1 / groups] * groups, RESAMPLES)
+    return np.vstack([np.ones(groups), counts])

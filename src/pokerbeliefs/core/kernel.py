@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 from numba.core.caching import IndexDataCacheFile
@@ -15,14 +15,12 @@ from numba.core.caching import IndexDataCacheFile
 from pokerbeliefs.core.cache import cache_entry
 from pokerbeliefs.core.fingerprint import code_fingerprint
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 _CHECKSUM_BYTES = 4
 
 _fingerprint_once = cache(code_fingerprint)
 
 
-def kernel(function: Function, **options: Any) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     """Compile on first use, release the GIL, and keep the machine code on disk.
 
     numba notices edits only to the function's own file, so the cache folder is named after
@@ -40,12 +38,17 @@ def kernel(function: Function, **options: Any) -> Function:
     return compiled
 
 
-def summing_kernel(function: Function) -> Function:
+def summing_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that may add floats in any order, which lets long sums use vector instructions."""
     return kernel(function, fastmath={"reassoc"})
 
 
-def inlined_kernel(function: Function) -> Function:
+def vector_kernel[Function: Callable[..., Any]](function: Function) -> Function:
+    """A summing kernel that also fuses products with sums, and is never given a NaN."""
+    return kernel(function, fastmath={"reassoc", "contract", "nnan", "nsz"})
+
+
+def inlined_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that is always compiled into its caller, whose loop can then be vectorised."""
     return kernel(function, forceinline=True)
 

@@ -23,8 +23,10 @@ _COLUMNS: dict[str, Callable[[Array, Array], Array]] = {
 }
 
 
-def predict_actions(baseline: str, fit: Hands, validation: Hands, test: Iterable[Hands]) -> Array:
-    """Log probabilities (betting decisions, BETTING_KINDS) for chunks of test hands.
+def fit_baseline(
+    baseline: str, fit: Hands, validation: Hands
+) -> Callable[[Iterable[Hands]], Array]:
+    """A function from chunks of hands to log probabilities (betting decisions, BETTING_KINDS).
 
     `present_state` sees the betting situation and the board; `public_history`, the history too.
     """
@@ -35,8 +37,12 @@ def predict_actions(baseline: str, fit: Hands, validation: Hands, test: Iterable
         return _COLUMNS[baseline](decisions, rows), decisions["kind"][rows]
 
     trees = TreeClassifier(labelled(fit), labelled(validation), BETTING_KINDS)
-    probabilities = [trees.probabilities(table) for table, _ in map(labelled, test) if len(table)]
-    return log_probabilities(np.concatenate([np.zeros((0, BETTING_KINDS)), *probabilities]))
+
+    def predict(chunks: Iterable[Hands]) -> Array:
+        parts = [trees.probabilities(table) for table, _ in map(labelled, chunks) if len(table)]
+        return log_probabilities(np.concatenate([np.zeros((0, BETTING_KINDS)), *parts]))
+
+    return predict
 
 
 def write_baseline(predictions: Array, path: Path) -> None:

@@ -6,26 +6,46 @@ which torch also carries, does not.
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
-from pokerbeliefs.model.attention import plain_attention
+from pokerbeliefs.core.arrays import Array
+from pokerbeliefs.model.tree_attention import tree_attention
 
 _LEAST_PRODUCTS = 10**7
 """oneDNN compiles a kernel for each shape, which smaller work does not repay."""
-_WIDEST_NARROW_HEAD = 16
+_LEAST_TOKENS = 1024
+_WIDEST_NARROW_HEAD = 32
+"""torch's own attention is slow only on narrow heads."""
 
 
-def quick_kernels(device: torch.device) -> AbstractContextManager[Any]:
-    """Inside this, what needs no gradient takes the quicker kernels."""
-    applies = device.type == "cpu" and not torch.is_autocast_enabled("cpu")
-    return _QuickKernels() if applies and torch.backends.mkldnn.is_available() else nullcontext()
+def has_quick_kernels(device: torch.device) -> bool:
+    is_float32 = not torch.is_autocast_enabled("cpu")
+    return device.type == "cpu" and is_float32 and torch.backends.mkldnn.is_available()
+
+
+def quick_kernels(device: torch.device, tree: Array | None = None) -> AbstractContextManager[Any]:
+    """Inside this, what needs no gradient takes the quicker kernels.
+
+    With the positions of a `PrefixTree`, attention follows that tree, and ignores any mask.
+    """
+    return _QuickKernels(tree) if has_quick_kernels(device) else nullcontext()
 
 
 class _QuickKernels(TorchFunctionMode):
+    def __init__(self, tree: Array | None) -> None:
+        super().__init__()
+        self._quick: dict[Callable[..., Any], Callable[..., Tensor | None]] = {
+            nn.functional.linear: _linear,
+            torch.addmm: _addmm,
+            nn.functional.scaled_dot_product_attention: partial(_attention, tree),
+        }
+
     def __torch_function__(
         self,
         function: Callable[..., Any],
@@ -34,7 +54,7 @@ class _QuickKernels(TorchFunctionMode):
         options: dict[str, Any] | None = None,
     ) -> Any:
         options = options or {}
-        quick, result = _QUICK.get(function), None
+        quick, result = self._quick.get(function), None
         if quick and all(map(_is_plain, [*arguments, *options.values()])):
             result = quick(*arguments, **options)
         return function(*arguments, **options) if result is None else result
@@ -57,16 +77,27 @@ def _addmm(bias: Tensor, inputs: Tensor, weight: Tensor, **factors: Any) -> Tens
     return None if factors or bias.shape != weight.shape[1:] else _linear(inputs, weight.T, bias)
 
 
-def _attention(query: Tensor, key: Tensor, value: Tensor, **options: Any) -> Tensor | None:
-    is_causal = options.get("is_causal") and not options.get("dropout_p")
-    width = query.shape[-1]
-    if not (is_causal and query.shape == key.shape == value.shape and width <= _WIDEST_NARROW_HEAD):
-        return None
-    return plain_attention(query, key, value, None, options.get("scale") or width**-0.5)
-
-
-_QUICK: dict[Callable[..., Any], Callable[..., Tensor | None]] = {
-    nn.functional.linear: _linear,
-    torch.addmm: _addmm,
-    nn.functional.scaled_dot_product_attention: _attention,
-}
+def _attention(
+    tree: Array | None, query: Tensor, key: Tensor, value: Tensor, **options: Any
+) -> Tensor | None:
+    """Of tensors (batch, heads, length, head width). A mask must hide all later tokens."""
+    batch, heads, length, width = query.shape
+    mask, bias = options.get("attn_mask"), torch.zeros(0, 0)
+    if (positions := tree) is None:
+        is_usual = query.shape == key.shape == value.shape and not options.get("dropout_p")
+        is_causal = options.get("is_causal") or getattr(mask, "shape", ()) == (
+            batch,
+            1,
+            length,
+            length,
+        )
+        is_worth_it = width <= _WIDEST_NARROW_HEAD and batch * length >= _LEAST_TOKENS
+        if not (is_usual and is_causal and is_worth_it):
+            return None
+        positions = np.tile(np.arange(length), batch)
+        bias = bias if mask is None else mask.reshape(-1, length)
+    by_token = (part.transpose(1, 2).reshape(-1, heads, width) for part in (query, key, value))
+    *parts, added = (part.contiguous().numpy() for part in (*by_token, bias))
+    scale = np.float32(options.get("scale") or width**-0.5)
+    attended = tree_attention(*parts, positions, added, scale, (0,) * width)
+    return torch.from_numpy(attended).view(batch, length, heads, width).transpose(1, 2)

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import DTypeLike
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
@@ -19,8 +20,10 @@ from pokerbeliefs.core.arrays import Array, offsets_of, spans
 from pokerbeliefs.core.devices import mixed_precision
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.model.anatomy import blocks, final_norm, logits_of, mlp_output
-from pokerbeliefs.model.cpu_kernels import quick_kernels
+from pokerbeliefs.model.cpu_kernels import has_quick_kernels, quick_kernels
+from pokerbeliefs.model.prefix_tree import PrefixTree, prefix_trees
 from pokerbeliefs.model.sequences import ReadPoints
+from pokerbeliefs.model.settings import ARCHITECTURES
 from pokerbeliefs.model.text_model import TextModel
 from pokerbeliefs.model.vocabulary import BETTING, TOKENS
 from pokerbeliefs.poker.events import BETTING_KINDS
@@ -28,7 +31,7 @@ from pokerbeliefs.poker.events import BETTING_KINDS
 # Small batches stay in a CPU's cache; a GPU needs large ones.
 _CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 4096, 65536
 
-CausalModel: TypeAlias = PreTrainedModel | TextModel
+type CausalModel = PreTrainedModel | TextModel
 """Either takes the game's tokens, and predicts over them."""
 Hook = Callable[[int, Tensor], Tensor | None]
 """Called with each layer's number and its stream (batch, length, width), which it may replace."""
@@ -124,7 +127,7 @@ def _run(
                 else tap.register_forward_hook
             )
             hooks.enter_context(register(lambda *given, at=layer: first_of(at, given[-1])))
-        hooks.enter_context(quick_kernels(model.device))
+        hooks.enter_context(quick_kernels(model.device, options.pop("tree", None)))
         embedded = model.get_input_embeddings()(ids)
         return model.base_model(
             inputs_embeds=embedded, use_cache=False, **options
@@ -133,14 +136,18 @@ def _run(
 
 def batches_by_length(model: CausalModel, lengths: Array, extra: int = 0) -> Iterator[Array]:
     """Numbers of sequences of like length. Each will be run with `extra` more tokens."""
-    if lengths.max(initial=0) > model.config.max_position_embeddings:
-        raise InputError(f"{lengths.max()} tokens do not fit the model's context")
+    _require_room(model, lengths)
     tokens = _CPU_BATCH_TOKENS if model.device.type == "cpu" else _GPU_BATCH_TOKENS
     pending = np.argsort(-lengths, kind="stable")
     while len(pending):
         size = max(tokens // (lengths[pending[0]] + extra), 1)
         yield pending[:size]
         pending = pending[size:]
+
+
+def _require_room(model: CausalModel, lengths: Array) -> None:
+    if lengths.max(initial=0) > model.config.max_position_embeddings:
+        raise InputError(f"{lengths.max()} tokens do not fit the model's context")
 
 
 def point_batches(
@@ -158,7 +165,12 @@ def point_batches(
 
 
 def read_stream(model: CausalModel, points: ReadPoints, taps: Taps = None) -> Iterator[Activations]:
-    """Every row once, in batches of like length."""
+    """Every row once, in batches."""
+    if points.positions is not None and len(points.sequences) > 1 and _reads_trees(model):
+        _require_room(model, points.sequences.lengths)
+        for tree in prefix_trees(points, _CPU_BATCH_TOKENS):
+            yield Activations(tree.rows, *_read_tree(model, tree, taps))
+        return
     for _, rows, part in point_batches(model, points):
         yield Activations(rows, *_read_batch(model, part, taps))
 
@@ -186,27 +198,33 @@ def next_token_log_probabilities(model: CausalModel, points: ReadPoints) -> Arra
 
 
 def write_activations(
-    model: CausalModel, points: ReadPoints, folder: Path, layers: Iterable[int] | None = None
+    model: CausalModel,
+    points: ReadPoints,
+    folder: Path,
+    layers: Iterable[int] | None = None,
+    dtype: DTypeLike = np.float32,
 ) -> Array:
     """Stream `layer_00.npy` onward, each (rows, width), into a folder. Gives log probabilities."""
     folder.mkdir(parents=True, exist_ok=True)
     rows, config = len(points.sequence_of_row), model.config
     next_token = np.empty((rows, config.vocab_size), np.float32)
     layers = chosen_layers(model, layers)
-    files = [new_npy(folder / f"layer_{k:02d}.npy", (rows, config.hidden_size)) for k in layers]
+    shape = rows, config.hidden_size
+    files = [new_npy(folder / f"layer_{k:02d}.npy", shape, dtype) for k in layers]
     for batch in read_stream(model, points, [layer_taps(model)[layer] for layer in layers]):
         next_token[batch.rows] = batch.log_probabilities
         for stored, layer in zip(files, batch.layers, strict=True):
-            stored[batch.rows] = layer
+            with np.errstate(over="raise"):
+                stored[batch.rows] = layer
     for stored in files:
         stored.flush()
     return next_token
 
 
-def new_npy(path: Path, shape: tuple[int, int]) -> np.memmap:
+def new_npy(path: Path, shape: tuple[int, int], dtype: DTypeLike = np.float32) -> np.memmap:
     # Writing the zeros claims the space now. A mapped file meets a full disk with a bare SIGBUS.
     with path.open("wb") as file:
-        np.save(file, np.broadcast_to(np.float32(0), shape))
+        np.save(file, np.broadcast_to(np.zeros((), dtype), shape))
     return np.load(path, mmap_mode="r+")
 
 
@@ -231,3 +249,31 @@ def _read_batch(model: CausalModel, points: ReadPoints, taps: Taps) -> tuple[Arr
         final = run_hooked(model, tokens, keep, taps)
     log_probabilities = unembed(model, final[sequence, last].float()).log_softmax(dim=-1)
     return torch.stack(layers).cpu().numpy(), log_probabilities.cpu().numpy()
+
+
+def _reads_trees(model: CausalModel) -> bool:
+    """Other architectures may have windows or biases, which attention along a tree would miss."""
+    return (
+        not isinstance(model, TextModel)
+        and model.config.model_type in ARCHITECTURES
+        and model.config._attn_implementation == "sdpa"
+        and model.dtype == torch.float32
+        and not model.training
+        and has_quick_kernels(model.device)
+    )
+
+
+@torch.inference_mode()
+def _read_tree(model: CausalModel, tree: PrefixTree, taps: Taps) -> tuple[Array, Array]:
+    tokens, positions = (torch.as_tensor(part)[None] for part in (tree.tokens, tree.positions))
+    nodes, layers = torch.as_tensor(tree.nodes), []
+    final = run_hooked(
+        model,
+        tokens,
+        lambda _layer, stream: layers.append(stream[0].index_select(0, nodes)),
+        taps,
+        tree=tree.positions,
+        position_ids=positions,
+        attention_mask=torch.zeros(1, 1, 1, 1),  # Given none, transformers would build one.
+    )
+    return torch.stack(layers).numpy(), unembed(model, final[0, nodes]).log_softmax(dim=-1).numpy()

@@ -1,7 +1,7 @@
 """Settings of the table and its agents."""
 
 from functools import cache
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, model_validator
 
@@ -13,8 +13,6 @@ from pokerbeliefs.poker.policies.names import PolicyName
 
 MOST_STYLES = 1000
 
-_Number = TypeVar("_Number", bound=float)
-
 
 def _ordered(ends: tuple[float, float]) -> tuple[float, float]:
     if ends[0] > ends[1]:
@@ -22,7 +20,7 @@ def _ordered(ends: tuple[float, float]) -> tuple[float, float]:
     return ends
 
 
-Range = Annotated[tuple[_Number, _Number], AfterValidator(_ordered)]
+type Range[Number: float] = Annotated[tuple[Number, Number], AfterValidator(_ordered)]
 
 
 class TraitRanges(Section):

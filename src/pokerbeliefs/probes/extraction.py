@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.stream import (
@@ -37,13 +38,14 @@ def write_stream(
     untrained: CausalModel,
     folder: Path,
     layers: Iterable[int] | None = None,
+    dtype: DTypeLike = np.float32,
 ) -> None:
     """For `open_stream`."""
     np.save(
         folder / "trained" / "next_token.npy",
-        write_activations(trained, points, folder / "trained", layers),
+        write_activations(trained, points, folder / "trained", layers, dtype),
     )
-    write_activations(untrained, points, folder / "untrained", layers)
+    write_activations(untrained, points, folder / "untrained", layers, dtype)
 
 
 def _points(probe_set: ProbeSet) -> ReadPoints:

@@ -25,7 +25,7 @@ from pokerbeliefs.probes.descent import (
 from pokerbeliefs.probes.probes import Affine, Probes
 from pokerbeliefs.probes.scores import scores
 from pokerbeliefs.probes.settings import FitSettings
-from pokerbeliefs.probes.whitening import whitening
+from pokerbeliefs.probes.whitening import covariance_of, whitening_weight
 
 ProbeKind = Literal["linear", "mlp"]
 
@@ -132,46 +132,56 @@ def _fit_together(
         return torch.as_tensor(values, dtype=torch.float32, device=device)
 
     def features(rows: Array) -> Tensor:
-        return floats(np.stack([layer[rows] for layer in layers]))
+        gathered = np.empty((len(layers), len(rows), layers[0].shape[1]), np.float32)
+        for place, layer in zip(gathered, layers, strict=True):
+            place[:] = layer.take(rows, axis=0)
+        return floats(gathered)
 
     numbers = floats(problem.labels.reshape(len(problem.labels), -1).copy())
     mean, spread = numbers[problem.fit].mean(dim=0), numbers[problem.fit].std(dim=0) + 1e-12
-    whiten = whitening(for_fitting := features(problem.fit))
+    centred = features(problem.fit)
+    centred -= (centre := centred.mean(dim=1, keepdim=True))
+    whiten = whitening_weight(covariance := covariance_of(centred), centre)
 
-    def prepared(rows: Array, raw: Tensor) -> _Rows:
+    def prepared(rows: Array, inputs: Tensor) -> _Rows:
         if problem.classes is None:
-            return _Rows(whiten(raw), (numbers[rows] - mean) / spread, mean.new_ones(len(rows)))
+            return _Rows(inputs, (numbers[rows] - mean) / spread, mean.new_ones(len(rows)))
         weights = np.ones(len(rows)) if problem.plain else class_weights(problem.labels[rows])
-        return _Rows(whiten(raw), numbers[rows, 0].long(), floats(weights))
+        return _Rows(inputs, numbers[rows, 0].long(), floats(weights))
 
-    fit = prepared(problem.fit, for_fitting)
-    validation = prepared(problem.validation, features(problem.validation))
-    if kind == "mlp":
-        parameters = _network(fit, validation, problem.classes or numbers.shape[1], settings)
-    elif problem.classes is None:
-        parameters = _least_squares(fit, validation)
+    fit = prepared(problem.fit, centred)
+    validation = prepared(problem.validation, features(problem.validation) - centre)
+    if kind == "linear" and problem.classes is None:
+        parameters = _least_squares(fit, validation, covariance, whiten)
     else:
-        parameters = _logistic(fit, validation, problem.classes, settings.linear.steps)
+        fit, validation = (r._replace(features=r.features @ whiten) for r in (fit, validation))
+        outputs = problem.classes or numbers.shape[1]
+        parameters = (_network if kind == "mlp" else _logistic)(fit, validation, outputs, settings)
+        parameters[0] = whiten @ parameters[0]
     maps = _as_probes(parameters).maps
-    maps[0] = maps[0].after(whiten)
+    maps[0] = Affine(maps[0].weight, maps[0](-centre))
     if problem.classes is None:
         maps[-1] = Affine(maps[-1].weight * spread, maps[-1].bias * spread + mean)
     return Probes(maps)
 
 
-def _least_squares(fit: _Rows, validation: _Rows) -> list[Tensor]:
-    """Ridge regression, which needs no solve since whitened features are uncorrelated."""
-    covariances = fit.features.mT @ fit.labels / len(fit.labels)
-    variances = torch.linalg.vector_norm(fit.features, dim=1)[..., None] ** 2 / len(fit.labels)
-    bias = torch.zeros_like(covariances[:, :1])
-    candidates = ([covariances / (variances + penalty), bias] for penalty in _PENALTIES)
-    return best_by_layer([0 * covariances, bias], candidates, validation.capped_losses)
+def _least_squares(
+    fit: _Rows, validation: _Rows, covariance: Tensor, whiten: Tensor
+) -> list[Tensor]:
+    """Ridge regression on whitened features, which needs no solve since they are uncorrelated."""
+    with_labels = (fit.labels.T.expand(len(whiten), -1, -1) @ fit.features @ whiten).mT / len(
+        fit.labels
+    )
+    variances = (covariance @ whiten.double() * whiten).sum(dim=1)[..., None].float()
+    bias = torch.zeros_like(with_labels[:, :1])
+    candidates = ([whiten @ (with_labels / (variances + p)), bias] for p in _PENALTIES)
+    return best_by_layer([0 * with_labels, bias], candidates, validation.capped_losses)
 
 
-def _logistic(fit: _Rows, validation: _Rows, classes: int, most_steps: int) -> list[Tensor]:
+def _logistic(fit: _Rows, validation: _Rows, classes: int, settings: FitSettings) -> list[Tensor]:
     layers, _, width = fit.features.shape
     start = [fit.features.new_zeros(layers, inputs, classes) for inputs in (width, 1)]
-    return best_along_lbfgs(start, fit.losses, validation.capped_losses, most_steps)
+    return best_along_lbfgs(start, fit.losses, validation.capped_losses, settings.linear.steps)
 
 
 def _network(fit: _Rows, validation: _Rows, outputs: int, settings: FitSettings) -> list[Tensor]:

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.core.errors import InputError
 
-Features: TypeAlias = Array | Sequence[Array] | Path | str
+type Features = Array | Sequence[Array] | Path | str
 """(rows, width), or one such array for each layer, or a `.npy` file of either."""
 
 MODELS = ("trained", "untrained", "untrained_wide")

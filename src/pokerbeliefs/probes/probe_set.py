@@ -81,7 +81,13 @@ class StoredStream(NamedTuple):
     next_token: Array
 
     def at(self, rows: Array) -> "StoredStream":
-        layers = {name: [layer[rows] for layer in stack] for name, stack in self.layers.items()}
+        layers = {
+            name: [
+                layer[rows].astype(np.promote_types(layer.dtype, np.float32), copy=False)
+                for layer in stack
+            ]
+            for name, stack in self.layers.items()
+        }
         return StoredStream(layers, self.next_token[rows])
 
 

@@ -28,8 +28,12 @@ class Probes(NamedTuple):
     maps: list[Affine]
 
     def __call__(self, features: Tensor) -> Tensor:
+        if len(self.maps) == 1:
+            # A few outputs do not fill a CPU's vectors. It is several times faster if rows do.
+            weight, bias = self.maps[0]
+            return torch.baddbmm(bias.mT, weight.mT, features.mT).mT
         for hidden in self.maps[:-1]:
-            features = hidden(features).relu()
+            features = hidden(features).relu_()
         return self.maps[-1](features)
 
     def at(self, layer: int) -> "Probes":

@@ -15,7 +15,7 @@ def scores(
     """
     with np.errstate(invalid="ignore", divide="ignore"):
         if classes is None:
-            return _regression(bootstrap, labels.astype(float), predicted.astype(float))
+            return _regression(bootstrap, labels.astype(float, copy=False), predicted)
         of_class = labels[:, None] == np.arange(classes)
         hits = bootstrap.sums(of_class & (predicted == labels)[:, None])
         # The mean is over the classes that occur.
@@ -26,13 +26,14 @@ def scores(
 def covariance(bootstrap: Bootstrap, first: Array, second: Array) -> Array:
     """Draws of the covariance, summed over outputs if there are several."""
     # Shifting by the first row makes that of a constant exactly zero.
-    first, second = ((v - v[0]).reshape(len(v), -1).astype(float) for v in (first, second))
-    means = (bootstrap.means(first) * bootstrap.means(second)).sum(axis=1)
-    return bootstrap.means((first * second).sum(axis=1)) - means
+    shifted = [np.subtract(v, v[0], dtype=float).reshape(len(v), -1) for v in (first, second)]
+    means = [bootstrap.means(values) for values in shifted[: 1 if first is second else 2]]
+    return bootstrap.means(np.vecdot(*shifted)) - np.vecdot(means[0], means[-1])
 
 
 def _regression(bootstrap: Bootstrap, labels: Array, predicted: Array) -> dict[str, Array]:
-    error = bootstrap.means(((predicted - labels) ** 2).reshape(len(labels), -1).sum(axis=1))
+    misses = (predicted - labels).reshape(len(labels), -1)
+    error = bootstrap.means(np.vecdot(misses, misses))
     variance = covariance(bootstrap, labels, labels)
     if labels.ndim > 1:
         return {"r2": 1 - error / variance}

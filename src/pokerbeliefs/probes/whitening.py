@@ -1,5 +1,6 @@
 """Whitening, so that a direction is not missed merely for being small."""
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -12,11 +13,23 @@ _LEAST_VARIANCE = 1e-3
 def whitening(features: Tensor) -> Affine:
     """The map that decorrelates features (layers, rows, width), at a variance of up to one."""
     mean = features.mean(dim=1, keepdim=True)
-    centred = features - mean
-    covariance = (centred.mT @ centred).double() / features.shape[1]
+    weight = whitening_weight(covariance_of(features - mean), mean)
+    return Affine(weight, -mean @ weight)
+
+
+def covariance_of(centred: Tensor) -> Tensor:
+    """(layers, width, width) in float64."""
+    if centred.device.type != "cpu":
+        return (centred.mT @ centred).double() / centred.shape[1]
+    # numpy, unlike torch, works out only half of a symmetric product.
+    products = np.stack([layer.T @ layer for layer in centred.numpy()])
+    return torch.as_tensor(products, dtype=torch.float64) / centred.shape[1]
+
+
+def whitening_weight(covariance: Tensor, mean: Tensor) -> Tensor:
+    """(layers, width, width), for features less their mean."""
     spread = covariance.diagonal(dim1=1, dim2=2).sqrt()[:, None]
     # A column that is constant but for rounding carries nothing.
     scale = torch.where(spread > 1e-5 * mean.abs(), 1 / spread, 0)
     variances, directions = torch.linalg.eigh(scale.mT * covariance * scale)
-    weight = (scale.mT * directions / (variances[:, None].abs() + _LEAST_VARIANCE).sqrt()).float()
-    return Affine(weight, -mean @ weight)
+    return (scale.mT * directions / (variances[:, None].abs() + _LEAST_VARIANCE).sqrt()).float()

@@ -6,22 +6,21 @@ CIRCUIT_PASSES = LARGEST.layers * LARGEST.heads * (settings.circuits.candidates 
 rule circuits:
     input:
         **OBSERVED_FILES,
-        trees_fit=simulated_files("fit", settings.evaluation.baseline_hands),
-        trees_validation=simulated_files("validation", settings.evaluation.baseline_hands),
+        validation_baseline=baseline_file(SIMULATED, "public_history-validation"),
+        test_baseline=baseline_file(SIMULATED),
         trained=subject_model,
     output:
         metrics=interpret_file("{subject}", "circuits"),
         details=interpret_file("{subject}", "circuits-details"),
     resources:
         **request(
-            model_mb() + OBSERVED_ROWS / 400 + settings.evaluation.baseline_hands / 40,
+            model_mb() + OBSERVED_ROWS / 400,
             reading_minutes(CIRCUIT_PASSES * CIRCUIT_HANDS),
             GPUS,
         ),
     params:
         **(OBSERVED_PARAMS | SCORING),
         circuits=settings.circuits,
-        baseline_hands=settings.evaluation.baseline_hands,
     script:
         "../../scripts/circuits.py"
 

@@ -31,7 +31,7 @@ rule activations:
         sets=[f"{OUT}/probes/sets/{name}/{{site}}/{{target}}.parquet" for name in DATASETS],
     output:
         [
-            directory(f"{OUT}/activations/{{subject}}/{name}/{{site}}/{{target}}")
+            temp(directory(f"{OUT}/activations/{{subject}}/{name}/{{site}}/{{target}}"))
             for name in DATASETS
         ],
     resources:

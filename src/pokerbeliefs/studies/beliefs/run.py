@@ -8,6 +8,7 @@ import torch
 
 from pokerbeliefs.core.metrics import DETAILS
 from pokerbeliefs.model.stream import CausalModel
+from pokerbeliefs.model.text_model import TextModel
 from pokerbeliefs.probes.experiment import NATURAL, ProbeResults, run_experiment
 from pokerbeliefs.probes.extraction import write_stream
 from pokerbeliefs.probes.predictors import BELIEF_PLAN
@@ -24,7 +25,9 @@ def extract_observed(
     rows: Rows, trained: CausalModel, untrained: CausalModel, folder: Path
 ) -> None:
     """Store the stream at each row's seat token, for `open_stream`."""
-    write_stream(rows.points(), trained, untrained, folder)
+    # Half precision rounds far below what whitening keeps, but a language model can overflow it.
+    dtype = np.float32 if isinstance(trained, TextModel) else np.float16
+    write_stream(rows.points(), trained, untrained, folder, dtype=dtype)
     DETAILS.write(rows.keys(), folder / ROWS_FILE)
 
 

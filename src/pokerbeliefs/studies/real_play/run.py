@@ -13,7 +13,7 @@ from pokerbeliefs.core.metric_row import MetricRow
 from pokerbeliefs.core.metrics import keyed
 from pokerbeliefs.core.probabilities import log_probabilities
 from pokerbeliefs.core.random import seed_sequence
-from pokerbeliefs.hands.baselines import predict_actions, street_groups
+from pokerbeliefs.hands.baselines import fit_baseline, street_groups
 from pokerbeliefs.hands.card_oracle import predict_from_cards
 from pokerbeliefs.hands.hands import Hands
 from pokerbeliefs.hands.play_style import play_statistics
@@ -87,7 +87,7 @@ def _policy_losses(rows: Rows, population: Population) -> Array:
 
 
 def _blind_losses(splits: Mapping[str, Hands], rows: Rows) -> dict[str, Array]:
-    logs = predict_actions("public_history", splits["fit"], splits["validation"], [rows.hands])
+    logs = fit_baseline("public_history", splits["fit"], splits["validation"])([rows.hands])
     return {"public_history": -logs[rows.places, rows.decisions["kind"]]}
 
 
