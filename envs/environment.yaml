@@ -28,4 +28,4 @@ dependencies:
       - torch>=2.11
       - transformers>=5,<6
       - typer>=0.15
-      - umap-learn>=0.5.7
+      - umap-learn>=0.6.1

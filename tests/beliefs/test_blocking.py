@@ -2,18 +2,12 @@
 
 import numpy as np
 import pytest
+from support.myopic import chances
 
 from pokerbeliefs.beliefs.observer import Observer
 from pokerbeliefs.hands.replay import is_betting
 from pokerbeliefs.poker.equity_table import HOLDINGS
 from pokerbeliefs.poker.events import BET_RAISE
-from pokerbeliefs.poker.policies.myopic import (
-    kind_probabilities,
-    size_menu,
-    size_probabilities,
-    strength_of,
-)
-from pokerbeliefs.poker.situation import SIZES
 
 HANDS, SAMPLES = 20, 100_000
 MASKS = (1 << HOLDINGS[:, 0]) | (1 << HOLDINGS[:, 1])
@@ -23,17 +17,11 @@ HAS_CARD = (HOLDINGS[:, :, None] == np.arange(52)).any(axis=1)
 def own_likelihood(decisions, levels, population):
     """(holdings,): the chance of one player's actions, averaged over styles."""
     likelihood = np.ones((len(HOLDINGS), len(population)))
-    menu, sizes = np.empty(SIZES), np.empty(SIZES)
     for decision, by_holding in zip(decisions, levels, strict=True):
-        size_menu(decision, menu)
-        for level in np.unique(by_holding):
-            strength, chances = strength_of(int(level), decision), []
-            for style in population:
-                chances.append(kind_probabilities(strength, decision, style)[decision["kind"]])
-                if decision["kind"] == BET_RAISE:
-                    size_probabilities(strength, decision, style, menu, sizes)
-                    chances[-1] *= sizes[decision["size_bin"]]
-            likelihood[by_holding == level] *= chances
+        kinds, sizes = chances(decision, by_holding, population.styles)
+        likelihood *= kinds[..., decision["kind"]]
+        if decision["kind"] == BET_RAISE:
+            likelihood *= sizes[..., decision["size_bin"]]
     return likelihood.mean(axis=1)
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.metrics import log_loss
+from support.myopic import chances
 from support.tables import written_hand
 
 from pokerbeliefs.beliefs.observer import Observer, OnlyAModelWarning
@@ -15,7 +16,6 @@ from pokerbeliefs.hands.simulation import simulate, simulate_in_chunks
 from pokerbeliefs.poker.cards import parse_cards
 from pokerbeliefs.poker.equity_table import HOLDINGS
 from pokerbeliefs.poker.events import BET_RAISE, CHECK_CALL, FOLD
-from pokerbeliefs.poker.policies.myopic import kind_probabilities, strength_of
 
 HEADS_UP = load_settings(game={"players": 2}).game
 
@@ -85,10 +85,7 @@ def test_heads_up_the_prediction_is_the_posteriors_linear_image(population):
         event = decision["event"] - observer.hands.offsets[hand]
         before = observer.watch(hand, 1 - seat, events=event)
         levels, level_of_holding = np.unique(before.levels[-1], return_inverse=True)
-        strengths = [strength_of(level, decision) for level in levels]
-        policy = np.array(
-            [[kind_probabilities(s, decision, y) for y in population] for s in strengths]
-        )
+        policy, _ = chances(decision, levels, population.styles)
         image = np.einsum("hs,hsk->k", before.joint[seat], policy[level_of_holding])
         assert observer.watch(hand, 1 - seat).kinds[event] == pytest.approx(image, abs=1e-4)
 

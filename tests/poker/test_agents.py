@@ -1,16 +1,12 @@
 import numpy as np
+from support.myopic import chances
 from support.tables import rough_hands
 
 from pokerbeliefs.hands.card_oracle import predict_from_cards
 from pokerbeliefs.hands.replay import is_betting, replay
 from pokerbeliefs.hands.simulation import simulate
-from pokerbeliefs.poker.policies.myopic import (
-    kind_probabilities,
-    size_menu,
-    size_probabilities,
-    strength_of,
-)
-from pokerbeliefs.poker.situation import SIZES, bin_is_legal, size_bin, size_total
+from pokerbeliefs.hands.turns import PublicPlay
+from pokerbeliefs.poker.situation import bin_is_legal, size_bin, size_total
 
 
 def betting(hands):
@@ -18,29 +14,31 @@ def betting(hands):
     return decisions[is_betting(decisions)]
 
 
-def test_exactly_the_legal_actions_have_probability(population):
-    generator, menu, sizes = np.random.default_rng(0), np.empty(SIZES), np.empty(SIZES)
-    for decision in betting(rough_hands(population, 150, seed=2)):
-        strength = strength_of(int(generator.choice([0, 100, 255])), decision)
-        style = generator.choice(population.styles)
-        kinds = np.array(kind_probabilities(strength, decision, style))
-        assert np.isclose(kinds.sum(), 1)
-        assert (kinds > 0).tolist() == [decision["to_call"] > 0, True, decision["may_raise"]]
+def asked(population, decisions, levels):
+    """Each decision, with the chances of its kinds and, if it may raise, of its sizes."""
+    play, levels = PublicPlay(decisions), np.array([levels], np.uint8)
+    for row, decision in enumerate(decisions):
+        turns = play.turns(np.array([row]), None, levels, population.styles, decision["board"])
+        sizes = population.sizes(turns)[0] if decision["may_raise"] else None
+        yield decision, population.kinds(turns)[0], sizes
+
+
+def test_the_agents_follow_their_formulas_and_only_legal_actions_have_probability(population):
+    decisions, levels = betting(rough_hands(population, 150, seed=2)), [0, 100, 255]
+    for decision, kinds, sizes in asked(population, decisions, levels):
+        plain_kinds, plain_sizes = chances(decision, levels, population.styles)
+        assert np.allclose(kinds, plain_kinds, rtol=1e-9, atol=0)
+        assert ((kinds > 0) == [decision["to_call"] > 0, True, decision["may_raise"]]).all()
         if decision["may_raise"]:
-            size_menu(decision, menu)
-            size_probabilities(strength, decision, style, menu, sizes)
-            assert np.isclose(sizes.sum(), 1)
-            for size in np.flatnonzero(sizes):
+            assert np.allclose(sizes, plain_sizes, rtol=1e-9, atol=0)
+            for size in np.flatnonzero(sizes.any(axis=(0, 1))):
                 assert bin_is_legal(decision, size)
                 assert size_bin(decision, size_total(decision, size)) == size
 
 
 def test_stronger_hands_fold_less_and_raise_more(hands, population):
-    for decision in betting(hands[:30]):
-        strengths = [strength_of(level, decision) for level in range(0, 256, 15)]
-        folds, _, raises = np.array(
-            [kind_probabilities(strength, decision, population[0]) for strength in strengths]
-        ).T
+    for _, kinds, _ in asked(population, betting(hands[:30]), range(0, 256, 15)):
+        folds, _, raises = kinds.T
         assert (np.diff(folds) <= 1e-12).all()
         assert (np.diff(raises) >= -1e-12).all()
 

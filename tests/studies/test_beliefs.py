@@ -6,7 +6,7 @@ from support.exact_equity import showdown_equity
 from pokerbeliefs.beliefs.ranges import equity_against
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.core.random import new_stream
-from pokerbeliefs.hands.baselines import predict_actions
+from pokerbeliefs.hands.baselines import fit_baseline
 from pokerbeliefs.hands.public_features import present_state
 from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.stream import activations
@@ -53,9 +53,7 @@ def test_summaries_of_other_hands_are_refused(watched, hands):
 
 def test_a_bayesian_model_closes_the_whole_gap(watched, bayesian, hands):
     baselines = {
-        name: predict_actions(
-            name, hands[1000:2500], hands[2500:], [hands[330:400], hands[400:500]]
-        )
+        name: fit_baseline(name, hands[1000:2500], hands[2500:])([hands[330:400], hands[400:500]])
         for name in ("present_state", "public_history")
     }
     rows = select(

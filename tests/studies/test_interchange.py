@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import torch
 from scipy.special import softmax
+from support.myopic import chances
 
 from pokerbeliefs.core.metrics import metrics_table, select
 from pokerbeliefs.model.network import untrained_twin
 from pokerbeliefs.model.vocabulary import BETTING
 from pokerbeliefs.poker.equity import monte_carlo_equity
-from pokerbeliefs.poker.policies.myopic import kind_probabilities, strength_of
 from pokerbeliefs.probes.cases import range_cases
 from pokerbeliefs.probes.targets import TARGETS
 from pokerbeliefs.studies.interchange.run import draw_pairs, interchange
@@ -34,9 +34,7 @@ def test_the_ideal_is_the_policy_for_the_sources_equity_in_the_bases_situation(c
     equity = monte_carlo_equity(given["hole"], given["board"], np.ones(len(given), "i1"), 5000, 0)
     # This leaves out what earlier play says of the style.
     rough = [
-        np.mean(
-            [kind_probabilities(strength_of(round(255 * e), base), base, s) for s in population], 0
-        )
+        chances(base, [round(255 * e)], population.styles)[0][0].mean(axis=0)
         for e, base in zip(equity, cases.rows.decisions[bases], strict=True)
     ]
     assert np.abs(ideal - rough).mean() < 0.03 < 0.2 < np.abs(cases.ideal[bases] - rough).mean()

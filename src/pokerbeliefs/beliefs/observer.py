@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokerbeliefs.beliefs.ranges import possible_holdings
+from pokerbeliefs.beliefs.ranges import holding_mask, possible_holdings
 from pokerbeliefs.core.arrays import Array, Record
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.kernel import kernel, summing_kernel
@@ -19,14 +19,22 @@ from pokerbeliefs.hands.replay import is_betting, replay
 from pokerbeliefs.hands.turns import PublicPlay, likelihoods
 from pokerbeliefs.poker.agents import Population
 from pokerbeliefs.poker.bits import count_bits
-from pokerbeliefs.poker.cards import DECK_SIZE, NO_CARD, UNKNOWN, card_bit, mask_of
+from pokerbeliefs.poker.cards import DECK_SIZE, NO_CARD, UNKNOWN, mask_of
 from pokerbeliefs.poker.equity_table import (
     HOLDINGS,
     find_board,
     find_holding,
     load_equity_table,
 )
-from pokerbeliefs.poker.events import BETTING_KINDS, DEAL_BOARD, DEAL_HOLE, SHOW_MUCK
+from pokerbeliefs.poker.events import (
+    BET_RAISE,
+    BETTING_KINDS,
+    CHECK_CALL,
+    DEAL_BOARD,
+    DEAL_HOLE,
+    FOLD,
+    SHOW_MUCK,
+)
 from pokerbeliefs.poker.policies.interface import Turns
 from pokerbeliefs.poker.table import BOARD_CARDS
 
@@ -44,7 +52,7 @@ class Beliefs(NamedTuple):
     ranges: Array
     """(events, players, holdings) the posterior after each event."""
     styles: Array
-    """(events, players, styles) likewise."""
+    """(events, players, styles) likewise, or of no events if `watch` was told to skip them."""
     levels: Array
     """(events, holdings) each holding's equity level on the board after each event."""
     kinds: Array
@@ -53,6 +61,8 @@ class Beliefs(NamedTuple):
     """(events, BETTING_KINDS) the prediction of an observer that never updates on actions."""
     joint: Array
     """(players, holdings, styles) the whole posterior after the last event watched."""
+    actor_styles: Array
+    """(events, styles) of the player to act, before each betting event."""
 
 
 class _Street(NamedTuple):
@@ -83,7 +93,9 @@ class Observer:
     def decisions_of(self, hand: int) -> Array:
         return self.decisions[self._first_decision[hand] : self._first_decision[hand + 1]]
 
-    def watch(self, hand: int, seat: int, events: int | None = None) -> Beliefs:
+    def watch(
+        self, hand: int, seat: int, events: int | None = None, *, with_styles: bool = True
+    ) -> Beliefs:
         """Beliefs from `seat` over a hand, or over its first `events`."""
         players, styles = int(self.hands.players[hand]), len(self.population)
         if not 0 <= seat < players:
@@ -95,11 +107,12 @@ class Observer:
             raise InputError(f"hand {hand} has an unknown board card, which the observer must see")
         beliefs = Beliefs(
             ranges=np.empty((len(watched), players, _HOLDINGS), np.float32),
-            styles=np.empty((len(watched), players, styles), np.float32),
+            styles=np.empty((len(watched) * with_styles, players, styles), np.float32),
             levels=np.empty((len(watched), _HOLDINGS), np.uint8),
             kinds=np.full((len(watched), BETTING_KINDS), np.nan),
             kinds_from_prior=np.full((len(watched), BETTING_KINDS), np.nan),
             joint=np.ones((players, _HOLDINGS, styles), np.float32),
+            actor_styles=np.full((len(watched), styles), np.nan, np.float32),
         )
         # Each seat's likelihoods summed over styles, and zero where seen cards rule a holding out.
         masses = np.full((players, _HOLDINGS), float(styles))
@@ -154,7 +167,8 @@ def _watch(
 ) -> None:
     """Watch the events from `start` on, whose turns are all in `street`."""
     likelihoods, factors = out.joint, np.empty(masses.shape, np.float32)
-    _blocking_factors(masses, factors)
+    left_possible = _left_possible(masses)
+    _blocking_factors(masses, left_possible, factors)
     board, turn = 0, 0
     for event in events[:start]:
         board |= mask_of(event.cards) if event.kind == DEAL_BOARD else 0
@@ -173,15 +187,17 @@ def _watch(
             seat = event.seat
             own = likelihoods[seat], masses[seat], factors[seat]
             _predict_and_update(street, turn, own, index, out)
+            _leave_possible(masses[seat], left_possible[seat])
             turn += 1
 
+        if event.kind in (DEAL_BOARD, SHOW_MUCK):
+            left_possible = _left_possible(masses)
         if event.kind != DEAL_HOLE:
-            _blocking_factors(masses, factors)
-        out.levels[index] = levels
+            _blocking_factors(masses, left_possible, factors)
+        for holding in range(_HOLDINGS):
+            out.levels[index, holding] = levels[holding]
         for seat in range(len(masses)):
-            if index and event.kind == DEAL_HOLE:
-                out.styles[index, seat] = out.styles[index - 1, seat]
-            else:
+            if len(out.styles):
                 _weighted_sum(likelihoods[seat], factors[seat], out.styles[index, seat])
             for holding in range(_HOLDINGS):
                 out.ranges[index, seat, holding] = masses[seat, holding] * factors[seat, holding]
@@ -191,7 +207,7 @@ def _watch(
 def _finish(masses: Array, likelihoods: Array) -> None:
     """Turn the likelihoods into posteriors."""
     factors = np.empty(masses.shape, np.float32)
-    _blocking_factors(masses, factors)
+    _blocking_factors(masses, _left_possible(masses), factors)
     for seat in range(len(masses)):
         for holding in range(_HOLDINGS):
             for style in range(likelihoods.shape[2]):
@@ -213,37 +229,57 @@ def levels_on(board: int, boards: Array, table: Array) -> Array:
 def _reveal(masses: Array, owner: int, cards: int) -> None:
     """The owner holds these cards, and so nobody else does."""
     for holding in range(_HOLDINGS):
-        shared = cards & (card_bit(HOLDINGS[holding, 0]) | card_bit(HOLDINGS[holding, 1]))
+        shared = cards & holding_mask(holding)
         for seat in range(len(masses)):
-            if shared != (cards if seat == owner else 0):
-                masses[seat, holding] = 0
+            masses[seat, holding] *= shared == (cards if seat == owner else 0)
 
 
 @kernel
-def _blocking_factors(masses: Array, factors: Array) -> None:
+def _left_possible(masses: Array) -> Array:
+    shares = np.empty_like(masses)
+    for seat in range(len(masses)):
+        _leave_possible(masses[seat], shares[seat])
+    return shares
+
+
+@summing_kernel
+def _leave_possible(masses: Array, shares: Array) -> None:
+    """Write how much of one player's range each holding of another's leaves possible."""
+    with_card = np.zeros(DECK_SIZE)
+    for high in range(DECK_SIZE):
+        first, with_high = np.uint64(high * (high - 1) // 2), 0.0
+        for low in range(high):
+            with_card[low] += masses[first + np.uint64(low)]
+            with_high += masses[first + np.uint64(low)]
+        with_card[high] = with_high
+    scale = 2 / with_card.sum()
+    for high in range(DECK_SIZE):
+        first = np.uint64(high * (high - 1) // 2)
+        for low in range(high):
+            blocked = with_card[low] + with_card[high] - masses[first + np.uint64(low)]
+            shares[first + np.uint64(low)] = max(1 - blocked * scale, 0.0)
+
+
+@summing_kernel
+def _blocking_factors(masses: Array, left_possible: Array, factors: Array) -> None:
     """What turns each seat's likelihoods into its posterior.
 
     A holding counts for as much of each other player's range as it leaves possible.
     """
-    players = len(masses)
-    left_possible = np.empty((players, _HOLDINGS))
-    for seat in range(players):
-        mass, with_card = masses[seat], np.zeros(DECK_SIZE)
+    factor = np.empty(_HOLDINGS)
+    for seat in range(len(masses)):
         for holding in range(_HOLDINGS):
-            with_card[HOLDINGS[holding, 0]] += mass[holding]
-            with_card[HOLDINGS[holding, 1]] += mass[holding]
-        total = with_card.sum() / 2
-        for holding in range(_HOLDINGS):
-            blocked = with_card[HOLDINGS[holding, 0]] + with_card[HOLDINGS[holding, 1]]
-            left_possible[seat, holding] = max(1 - (blocked - mass[holding]) / total, 0.0)
-    for seat in range(players):
-        factor = np.sign(masses[seat])
-        for other in range(players):
+            factor[holding] = masses[seat, holding] > 0
+        for other in range(len(masses)):
             if other != seat:
-                factor *= left_possible[other]
-        factor /= factor @ masses[seat]
+                for holding in range(_HOLDINGS):
+                    factor[holding] *= left_possible[other, holding]
+        total = 0.0
         for holding in range(_HOLDINGS):
-            factors[seat, holding] = factor[holding]
+            total += factor[holding] * masses[seat, holding]
+        scale = 1 / total
+        for holding in range(_HOLDINGS):
+            factors[seat, holding] = factor[holding] * scale
 
 
 @kernel
@@ -261,25 +297,36 @@ def _predict_and_update(
     street: _Street, turn: int, own: tuple[Array, Array, Array], event: int, out: Beliefs
 ) -> None:
     likelihoods, masses, factors = own
-    policy, evidence = street.kinds[turn], street.evidence[turn]
-    posterior, prior = np.zeros(evidence.shape, np.float32), np.zeros(len(evidence))
-    styles = evidence.shape[1]
-    for holding, column in enumerate(street.columns):
+    evidence = street.evidence[turn]
+    columns, styles = evidence.shape
+    posterior, prior = np.zeros(evidence.shape, np.float32), np.zeros(columns)
+    for holding in range(_HOLDINGS):
         if masses[holding] > 0:
-            factor, by_style, total = factors[holding], likelihoods[holding], posterior[column]
+            column, factor = np.uint64(street.columns[holding]), factors[holding]
             prior[column] += 1
             for style in range(styles):
-                total[style] += factor * by_style[style]
+                posterior[column, style] += factor * likelihoods[holding, style]
     prior /= prior.sum() * styles
 
-    kinds, from_prior, chance = np.zeros(BETTING_KINDS), np.zeros(BETTING_KINDS), 0.0
-    for column in np.nonzero(prior)[0]:
+    policy = street.kinds[turn].reshape(columns, styles * BETTING_KINDS)
+    by_style, from_prior = np.zeros(styles, np.float32), np.zeros(styles * BETTING_KINDS)
+    folds = calls = raises = chance = 0.0
+    for column in range(columns):
         for style in range(styles):
-            chance += posterior[column, style] * evidence[column, style]
-            for kind in range(BETTING_KINDS):
-                kinds[kind] += posterior[column, style] * policy[column, style, kind]
-                from_prior[kind] += prior[column] * policy[column, style, kind]
-    out.kinds[event], out.kinds_from_prior[event] = kinds / kinds.sum(), from_prior
+            mass, first = posterior[column, style], np.uint64(style * BETTING_KINDS)
+            chance += mass * evidence[column, style]
+            folds += mass * policy[column, first + np.uint64(FOLD)]
+            calls += mass * policy[column, first + np.uint64(CHECK_CALL)]
+            raises += mass * policy[column, first + np.uint64(BET_RAISE)]
+        for style in range(styles):
+            by_style[style] += posterior[column, style]
+        for place in range(len(from_prior)):
+            from_prior[place] += prior[column] * policy[column, place]
+    for kind, mass in enumerate((folds, calls, raises)):
+        out.kinds[event, kind] = mass / (folds + calls + raises)
+        out.kinds_from_prior[event, kind] = from_prior[kind::BETTING_KINDS].sum()
+    for style in range(styles):
+        out.actor_styles[event, style] = by_style[style]
 
     # An action that no agent would take, such as a fold when checking is free, is no evidence.
     if chance > 0:
@@ -291,8 +338,8 @@ def _multiply_in(evidence: Array, columns: Array, likelihoods: Array, masses: Ar
     for holding in range(_HOLDINGS):
         if masses[holding] > 0:
             mass = np.float32(0)
-            by_style, factors = likelihoods[holding], evidence[columns[holding]]
-            for style in range(len(by_style)):
-                by_style[style] *= factors[style]
-                mass += by_style[style]
+            column = np.uint64(columns[holding])
+            for style in range(likelihoods.shape[1]):
+                likelihoods[holding, style] *= evidence[column, style]
+                mass += likelihoods[holding, style]
             masses[holding] = mass

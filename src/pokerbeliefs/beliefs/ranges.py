@@ -1,6 +1,7 @@
 """Summaries of a range, which is a distribution over the 1,326 holdings."""
 
 import numpy as np
+from scipy import sparse
 
 from pokerbeliefs.core.arrays import Array, Record
 from pokerbeliefs.core.kernel import kernel
@@ -14,6 +15,8 @@ STRENGTH_CLASSES = ("weak", "medium", "strong")
 WEAK, MEDIUM, STRONG = range(len(STRENGTH_CLASSES))
 _CLASS_EDGES = (0.5, 0.8)
 
+_GUIDE_STEPS = 2048
+
 GRID_SIDE = len(RANKS)
 HOLDING_NAMES = tuple(CARD_NAMES[high] + CARD_NAMES[low] for low, high in HOLDINGS.tolist())
 
@@ -26,6 +29,7 @@ def grid_cells(holdings: Array) -> Array:
 
 
 _IN_CELL = np.eye(GRID_SIDE**2, dtype=np.float32)[grid_cells(HOLDINGS)]
+_CELL_MEMBERS = sparse.csr_array(_IN_CELL.T)
 GRID_PRIOR = _IN_CELL.mean(axis=0)
 """(169,) the probability of each cell in a random hand."""
 
@@ -48,12 +52,17 @@ def strong_log_odds(classes: Array) -> Array:
 
 def range_grid(ranges: Array) -> Array:
     """(rows, 169): the probability of each kind of starting hand."""
-    return ranges @ _IN_CELL
+    return (_CELL_MEMBERS @ ranges.T).T
 
 
 def range_strength(ranges: Array, levels: Array) -> Array:
     """(rows,): the mean equity against one random hand."""
     return (ranges * levels).sum(axis=-1) / TOP_LEVEL
+
+
+@kernel
+def holding_mask(holding: int) -> int:
+    return card_bit(HOLDINGS[holding, 0]) | card_bit(HOLDINGS[holding, 1])
 
 
 @kernel
@@ -82,16 +91,21 @@ def class_probabilities(ranges: Array, levels: Array) -> Array:
 @kernel
 def equity_against(hole: int, board: int, ranges: Array, rollouts: int, stream: Record) -> float:
     """Monte Carlo share of the pot against holdings drawn from ranges (opponents, holdings)."""
-    cumulative = np.empty(ranges.shape)
+    cumulative, guide = np.empty(ranges.shape), np.empty((len(ranges), _GUIDE_STEPS), np.uint16)
     for rival in range(len(ranges)):
-        cumulative[rival] = np.cumsum(ranges[rival])
+        _tabulate(ranges[rival], cumulative[rival], guide[rival])
     hands, done = np.empty((1 + len(ranges), rollouts), np.int64), 0
     while done < rollouts:
         taken, clash = hole | board, 0
         for rival in range(len(ranges)):
-            draw = uniform(stream) * cumulative[rival, -1]
-            holding = np.searchsorted(cumulative[rival], draw, side="right")
-            cards = card_bit(HOLDINGS[holding, 0]) | card_bit(HOLDINGS[holding, 1])
+            share = uniform(stream)
+            holding, draw = (
+                np.int64(guide[rival, int(share * _GUIDE_STEPS)]),
+                share * cumulative[rival, -1],
+            )
+            while cumulative[rival, holding] <= draw:
+                holding += 1
+            cards = holding_mask(holding)
             hands[1 + rival, done], clash, taken = cards, clash | (taken & cards), taken | cards
         if not clash:
             runout, hands[0, done] = board, hole
@@ -101,3 +115,23 @@ def equity_against(hole: int, board: int, ranges: Array, rollouts: int, stream: 
                 hands[player, done] |= runout
             done += 1
     return shares_won(hands) / rollouts
+
+
+@kernel
+def _tabulate(masses: Array, cumulative: Array, guide: Array) -> None:
+    """`guide` says where to start looking for each of some evenly spaced shares of the total."""
+    total = 0.0
+    for holding, mass in enumerate(masses):
+        total += mass
+        cumulative[holding] = total
+    guide[:] = 0
+    for holding in range(len(masses) - 1):
+        step = int(
+            cumulative[holding] * (len(guide) / total) + 1.001
+        )  # Never too far, for rounding.
+        if step < len(guide):
+            guide[step] = holding + 1
+    highest = 0
+    for step in range(len(guide)):
+        highest = max(highest, guide[step])
+        guide[step] = highest

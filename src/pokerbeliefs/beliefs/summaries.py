@@ -116,7 +116,7 @@ def read_summaries(*paths: Path) -> Summaries:
 def _summarise_hand(
     observer: Observer, hand: int, viewer: int, traits: Array, rollouts: int, stream: Record
 ) -> tuple[Summaries, Array, Array]:
-    beliefs = observer.watch(hand, viewer)
+    beliefs = observer.watch(hand, viewer, with_styles=False)
     decisions = observer.decisions_of(hand)
     decisions = decisions[is_betting(decisions)]
     events, seats = decisions["event"] - observer.hands.offsets[hand], decisions["seat"]
@@ -138,7 +138,7 @@ def _summarise_hand(
         strength=range_strength(before, levels),
         classes=class_probabilities(before, levels),
         grid=range_grid(before),
-        traits=beliefs.styles[events - 1, seats] @ traits,
+        traits=beliefs.actor_styles[events] @ traits,
         equity_vs_ranges=equity,
     )
     return summaries, before, events

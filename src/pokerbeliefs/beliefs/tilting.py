@@ -44,5 +44,6 @@ def predict_elsewhere(
 def _posterior_before(observer: Observer, decision: Record, viewer: int) -> tuple[Array, Array]:
     """Over the player's holding and style (holdings, styles); and each holding's equity level."""
     hand = int(decision["hand"])
-    beliefs = observer.watch(hand, viewer, int(decision["event"] - observer.hands.offsets[hand]))
+    step = int(decision["event"] - observer.hands.offsets[hand])
+    beliefs = observer.watch(hand, viewer, step, with_styles=False)
     return beliefs.joint[decision["seat"]], beliefs.levels[-1]

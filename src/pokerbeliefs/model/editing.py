@@ -5,10 +5,13 @@ Edits stay in float32 on a GPU too, since bfloat16 would round small ones away.
 
 from collections.abc import Callable
 from functools import partial
+from inspect import signature
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from transformers import DynamicCache
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.model.branches import branched
@@ -20,6 +23,7 @@ from pokerbeliefs.model.stream import (
     run_hooked,
     unembed,
 )
+from pokerbeliefs.model.text_model import TextModel
 
 EndEdit = tuple[int, Callable[[Tensor, Array], Tensor]]
 """A layer, and a function from the last tokens' stream (batch, width) and the numbers of their
@@ -58,6 +62,15 @@ def edited_logits(
     ends = torch.as_tensor(sequences.lengths[batch, None] - 1, device=model.device)
     ends = ends.expand(-1, forks)
     tokens, options = branched(padded[:, :-1], padded.gather(1, ends), ends)
+    if torch.is_grad_enabled() and not isinstance(model, TextModel):
+        # No gradient comes back through the trunk, so it runs first, and without any.
+        # Its argument has two names within transformers 5.
+        is_new = "cache" in signature(model.base_model.forward).parameters
+        given: dict[str, Any] = {"cache" if is_new else "past_key_values": DynamicCache()}
+        with torch.no_grad():
+            run_hooked(model, padded[:, :-1], None, **given)
+        tokens, mask = tokens[:, -forks:], options["attention_mask"][:, :, -forks:]
+        options = {"attention_mask": mask, "position_ids": ends} | given
     final = run_hooked(model, tokens, apply, None, **options)[:, -forks:]
     return unembed(model, final).swapaxes(0, 1)
 

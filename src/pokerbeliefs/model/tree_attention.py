@@ -1,14 +1,18 @@
 """Causal attention in one compiled pass, over rows of tokens or over a `PrefixTree`."""
 
+import math
+
 import numpy as np
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.kernel import vector_kernel
-from pokerbeliefs.core.vector_math import exp_float32
+from pokerbeliefs.core.kernel import inlined_kernel, vector_kernel
 
 _LANES = 16
 """Loops over keys are rounded up to whole vectors."""
 _UNSEEN = np.float32(-1e30)
+_LEAST_EXPONENT = np.float32(-80)
+_LOG_2 = np.float32(math.log(2))
+_TAYLOR_TERMS = tuple(np.float32(1 / math.factorial(power)) for power in range(6, -1, -1))
 
 
 @vector_kernel
@@ -52,7 +56,7 @@ def tree_attention(
             for place in range(reach):
                 highest = max(highest, weights[head, place])
             for place in range(reach):
-                weights[head, place] = exp_float32(weights[head, place] - highest)
+                weights[head, place] = _exp(weights[head, place] - highest)
                 total += weights[head, place]
             for channel in range(width):
                 summed = np.float32(0)
@@ -60,3 +64,18 @@ def tree_attention(
                     summed += weights[head, place] * values[head, channel, place]
                 attended[token, head, channel] = summed / total
     return attended
+
+
+@inlined_kernel
+def _exp(x: np.float32) -> np.float32:
+    """A loop over this is vectorised, and one over `math.exp` is not. For x of zero or less.
+
+    It writes x as n log 2 + r, and multiplies 2 ** n by the Taylor series at r.
+    """
+    doublings = max(x, _LEAST_EXPONENT) * (np.float32(1) / _LOG_2)
+    whole = np.rint(doublings)
+    rest, series = (doublings - whole) * _LOG_2, np.float32(0)
+    for term in _TAYLOR_TERMS:
+        series = series * rest + term
+    power = np.int32((np.int32(whole) + 127) << 23).view(np.float32)
+    return series * power if x >= _LEAST_EXPONENT else np.float32(0)

@@ -3,6 +3,7 @@
 The simulator, the observer, the card gap's floor and the edits all ask a `Population`.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -118,8 +119,11 @@ def _probabilities(weights: Array, allowed: Array, turns: Turns, method: str) ->
             f"the policy's `{method}` gave the shape {weights.shape} for {shape}, which is"
             " (turns, holdings, styles, choices)"
         )
-    probabilities = np.empty(shape)
-    if not _normalise(np.broadcast_to(weights, shape), allowed, probabilities):
+    weights = np.ascontiguousarray(
+        weights if weights.shape == shape else np.broadcast_to(weights, shape)
+    )
+    probabilities, rows = np.empty(shape), (shape[0], math.prod(shape[1:]))
+    if not _normalise(weights.reshape(rows), allowed, (0,) * shape[3], probabilities.reshape(rows)):
         raise InputError(
             f"the policy's `{method}` must give finite weights of 0 or more, and more than 0 to"
             " some legal choice"
@@ -128,20 +132,19 @@ def _probabilities(weights: Array, allowed: Array, turns: Turns, method: str) ->
 
 
 @kernel
-def _normalise(weights: Array, allowed: Array, probabilities: Array) -> bool:
-    turns, holdings, styles, choices = weights.shape
-    are_sound = True
-    for turn in range(turns):
-        for holding in range(holdings):
-            for style in range(styles):
-                total = 0.0
-                for choice in range(choices):
-                    weight = weights[turn, holding, style, choice] if allowed[turn, choice] else 0.0
-                    probabilities[turn, holding, style, choice] = weight
-                    total += weight
-                    are_sound &= weight >= 0
-                are_sound &= 0 < total < np.inf
-                scale = 1 / total
-                for choice in range(choices):
-                    probabilities[turn, holding, style, choice] *= scale
-    return are_sound
+def _normalise(weights: Array, allowed: Array, choices: tuple[int, ...], out: Array) -> bool:
+    """A row for each turn. The length of `choices` lets the compiler unroll the loops over them."""
+    faults = 0
+    for turn in range(len(weights)):
+        for group in range(weights.shape[1] // len(choices)):
+            first, total = np.uint64(group * len(choices)), 0.0
+            for choice in range(len(choices)):
+                weight = weights[turn, first + np.uint64(choice)] if allowed[turn, choice] else 0.0
+                total += weight
+                faults += not weight >= 0
+            faults += not ((total > 0) & (total < np.inf))
+            scale = 1 / total
+            for choice in range(len(choices)):
+                place = first + np.uint64(choice)
+                out[turn, place] = weights[turn, place] * scale if allowed[turn, choice] else 0.0
+    return faults == 0

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from pokerbeliefs.core.arrays import Array, Record
-from pokerbeliefs.core.kernel import inlined_kernel, kernel
+from pokerbeliefs.core.kernel import kernel
 from pokerbeliefs.core.random import seed_sequence
 from pokerbeliefs.poker.equity_table import TOP_LEVEL
 from pokerbeliefs.poker.events import BETTING_KINDS
@@ -51,38 +51,17 @@ class Myopic(Policy):
             styles[trait] = generator.uniform(low, high, settings.styles)
         return styles
 
+    # The exponentials are left to numpy, which takes many at a time.
     def kinds(self, turns: Turns) -> Array:
-        return _kinds(turns.situations, turns.levels, turns.styles)
+        exponents, bluffs = _odds_against(turns.situations, turns.levels, turns.styles)
+        with np.errstate(over="ignore"):
+            return _kinds(turns.situations, *np.exp(exponents, out=exponents), bluffs)
 
     def sizes(self, turns: Turns) -> Array:
-        return _sizes(turns.situations, turns.levels, turns.styles)
-
-
-@kernel
-def _kinds(situations: Array, levels: Array, styles: Array) -> Array:
-    kinds = np.empty((len(situations), levels.shape[1], styles.shape[1], BETTING_KINDS))
-    for turn, situation in enumerate(situations):
-        for holding in range(levels.shape[1]):
-            strength = strength_of(levels[turn, holding], situation)
-            for style in range(styles.shape[1]):
-                probabilities = kind_probabilities(strength, situation, styles[turn, style])
-                for kind in range(BETTING_KINDS):
-                    kinds[turn, holding, style, kind] = probabilities[kind]
-    return kinds
-
-
-@kernel
-def _sizes(situations: Array, levels: Array, styles: Array) -> Array:
-    sizes = np.empty((len(situations), levels.shape[1], styles.shape[1], SIZES))
-    menu = np.empty(SIZES)
-    for turn, situation in enumerate(situations):
-        size_menu(situation, menu)
-        for holding in range(levels.shape[1]):
-            strength = strength_of(levels[turn, holding], situation)
-            for style in range(styles.shape[1]):
-                out = sizes[turn, holding, style]
-                size_probabilities(strength, situation, styles[turn, style], menu, out)
-    return sizes
+        weights = _size_exponents(turns.situations, turns.levels, turns.styles)
+        weights = np.exp(weights, out=weights)
+        weights += _TREMBLE
+        return weights
 
 
 @kernel
@@ -94,58 +73,88 @@ def strength_of(level: int, situation: Record) -> float:
     return edge * _PREFLOP_STRETCH if situation.street == PREFLOP else edge
 
 
-@inlined_kernel
-def kind_probabilities(
-    strength: float, situation: Record, style: Record
-) -> tuple[float, float, float]:
-    """The chances of fold, check or call, and bet or raise. Nobody folds when checking is free."""
+@kernel
+def _odds_against(situations: Array, levels: Array, styles: Array) -> tuple[Array, Array]:
+    """The log-odds (2, turns, holdings, styles) against raising for value, and against folding.
+
+    Also the chances (turns, styles) of a bluff.
+    """
+    turns, holdings, count = len(situations), levels.shape[1], styles.shape[1]
+    log_odds, bluffs = np.empty((2, turns, holdings, count)), np.empty((turns, count))
+    tightness, to_raise, to_call = np.empty(count), np.empty(count), np.empty(count)
+    for turn, situation in enumerate(situations):
+        raise_bar, call_bar = _bars(situation)
+        for each in range(count):
+            style = styles[turn, each]
+            eagerness = style.raise_propensity + style.continuation * situation.is_aggressor
+            to_raise[each], to_call[each] = raise_bar - eagerness, call_bar - style.call_willingness
+            tightness[each] = style.tightness
+            crowd = situation.opponents * (1 + situation.raises) ** 2
+            bluffs[turn, each] = style.bluff_frequency / crowd
+        for holding in range(holdings):
+            strength = strength_of(levels[turn, holding], situation)
+            for each in range(count):
+                log_odds[0, turn, holding, each] = tightness[each] * (to_raise[each] - strength)
+            for each in range(count):
+                log_odds[1, turn, holding, each] = tightness[each] * (strength - to_call[each])
+    return log_odds, bluffs
+
+
+@kernel
+def _bars(situation: Record) -> tuple[float, float]:
+    """The strength that it takes to bet or raise, and to call, before a style lowers them."""
     stage = int(situation.street != PREFLOP)
     caution = (
         _BAR_PER_DOUBLED_POT * math.log2(situation.pot / situation.min_bet)
         + _BAR_PER_OPPONENT_BEHIND * situation.behind
     )
-    raises = folds = 0.0
-    if situation.may_raise:
-        bar = _RAISE_BAR[stage] + _RAISE_BAR_PER_RAISE[stage] * situation.raises + caution
-        bar -= style.raise_propensity + style.continuation * situation.is_aggressor
-        for_value = _logistic(style.tightness * (strength - bar))
-        as_bluff = style.bluff_frequency / (situation.opponents * (1 + situation.raises) ** 2)
-        raises = _tremble(for_value + (1 - for_value) * as_bluff)
-    if situation.to_call > 0:
-        price = situation.to_call / (situation.pot + situation.to_call)
-        bar = _CALL_BAR[stage] + _CALL_BAR_PER_RAISE[stage] * situation.raises + caution
-        bar += _CALL_BAR_PER_PRICE * (price - _USUAL_PRICE) - style.call_willingness
-        folds = (1 - raises) * _tremble(_logistic(style.tightness * (bar - strength)))
-    return folds, 1 - folds - raises, raises
+    price = situation.to_call / (situation.pot + situation.to_call)
+    to_raise = _RAISE_BAR[stage] + _RAISE_BAR_PER_RAISE[stage] * situation.raises + caution
+    to_call = _CALL_BAR[stage] + _CALL_BAR_PER_RAISE[stage] * situation.raises + caution
+    return to_raise, to_call + _CALL_BAR_PER_PRICE * (price - _USUAL_PRICE)
 
 
 @kernel
-def size_menu(situation: Record, menu: Array) -> None:
-    """Write the log of each size's pot fraction (SIZES,), or NaN if it cannot be played here."""
-    for size in range(SIZES):
-        fraction = pot_fraction(situation, size_total(situation, size))
-        menu[size] = math.log(fraction) if is_on_menu(situation, size) else math.nan
-
-
-@inlined_kernel
-def size_probabilities(
-    strength: float, situation: Record, style: Record, menu: Array, out: Array
-) -> None:
-    """Write the chance of each size (SIZES,), given a bet or raise. Stronger hands bet more."""
-    scale = style.raise_scale if situation.highest_bet > 0 else style.bet_scale
-    preferred = math.log(scale) + _LOG_SIZE_PER_STRENGTH * max(strength, 0.0)
-    total = 0.0
-    for size in range(SIZES):
-        miss = (menu[size] - preferred) / _LOG_SIZE_SPREAD
-        out[size] = 0.0 if math.isnan(miss) else math.exp(-0.5 * miss * miss) + _TREMBLE
-        total += out[size]
-    for size in range(SIZES):
-        out[size] /= total
+def _kinds(situations: Array, against_raise: Array, against_fold: Array, bluffs: Array) -> Array:
+    """The chances of fold, check or call, and bet or raise. Nobody folds when checking is free."""
+    turns, holdings, styles = against_raise.shape
+    kinds = np.empty((turns, holdings, styles * BETTING_KINDS))
+    for turn, situation in enumerate(situations):
+        may_raise, may_fold = 1.0 * situation.may_raise, 1.0 * (situation.to_call > 0)
+        for holding in range(holdings):
+            for style in range(styles):
+                for_value = 1 / (1 + against_raise[turn, holding, style])
+                raises = may_raise * _tremble(for_value + (1 - for_value) * bluffs[turn, style])
+                gives_up = _tremble(1 / (1 + against_fold[turn, holding, style]))
+                folds, first = may_fold * (1 - raises) * gives_up, np.uint64(BETTING_KINDS * style)
+                for kind, chance in enumerate((folds, 1 - folds - raises, raises)):
+                    kinds[turn, holding, first + np.uint64(kind)] = chance
+    return kinds.reshape(turns, holdings, styles, BETTING_KINDS)
 
 
 @kernel
-def _logistic(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))
+def _size_exponents(situations: Array, levels: Array, styles: Array) -> Array:
+    """The log of a bell curve over the log of each size's pot fraction. Stronger hands bet more."""
+    turns, holdings, count = len(situations), levels.shape[1], styles.shape[1]
+    exponents = np.empty((turns, holdings, count * SIZES))
+    menu, above_usual = np.empty(SIZES), np.empty(count * SIZES)
+    for turn, situation in enumerate(situations):
+        for size in range(SIZES):
+            is_played = is_on_menu(situation, size)
+            menu[size] = (
+                math.log(pot_fraction(situation, size_total(situation, size))) if is_played else 0.0
+            )
+        for each in range(count):
+            style = styles[turn, each]
+            usual = math.log(style.raise_scale if situation.highest_bet > 0 else style.bet_scale)
+            for size in range(SIZES):
+                above_usual[each * SIZES + size] = menu[size] - usual
+        for holding in range(holdings):
+            more = _LOG_SIZE_PER_STRENGTH * max(strength_of(levels[turn, holding], situation), 0.0)
+            for place in range(count * SIZES):
+                miss = (above_usual[place] - more) * (1 / _LOG_SIZE_SPREAD)
+                exponents[turn, holding, place] = -0.5 * miss * miss
+    return exponents.reshape(turns, holdings, count, SIZES)
 
 
 @kernel

@@ -63,7 +63,7 @@ def true_ranges(rows: Rows, observer: Observer) -> tuple[Array, Array, Array]:
     views = list(zip(rows.decisions["hand"].tolist(), rows.viewers.tolist(), strict=True))
     for view, numbers in groupby(range(len(rows)), views.__getitem__):
         own = list(numbers)
-        beliefs = observer.watch(*view, events=steps[own].max() + 1)
+        beliefs = observer.watch(*view, events=steps[own].max() + 1, with_styles=False)
         before[own] = beliefs.ranges[steps[own] - 1, seats[own]]
         after[own] = beliefs.ranges[steps[own], seats[own]]
         levels[own] = beliefs.levels[steps[own]]

@@ -85,7 +85,8 @@ def _true_charts(rows: Rows) -> Iterator[Array]:
     """For each hand (2, decisions, 169): the actor's range just before and just after."""
     observer, decisions, steps = Observer(rows.hands, rows.population()), rows.decisions, rows.steps
     for own in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(decisions["hand"])) + 1):
-        ranges = observer.watch(decisions["hand"][own[0]], int(rows.viewers[own[0]])).ranges
+        view = decisions["hand"][own[0]], int(rows.viewers[own[0]])
+        ranges = observer.watch(*view, with_styles=False).ranges
         yield chart(ranges[[steps[own] - 1, steps[own]], decisions["seat"][own]])
 
 
