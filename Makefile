@@ -1,9 +1,9 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: default reference setup check test test-library test-workflow test-slurm bench bench-gpu
+.PHONY: default reference setup check test test-library test-workflow test-slurm bench bench-study bench-gpu
 .PHONY: test-slow test-slow-faults test-slow-studies
 
 reference: OVERLAY := --configfile config/reference.yaml
@@ -53,6 +53,9 @@ test-slurm: setup
 
 bench: setup
 	$(BIN)/python -m benchmarks $(ARGS)
+
+bench-study: setup
+	$(BIN)/python -m benchmarks.study
 
 bench-gpu: setup
 	$(BIN)/python -m benchmarks.gpu

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from benchmarks.timing import HEADER
+
 GROUPS = ("cards", "hands", "models", "probes", "learning", "interfaces")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
@@ -15,7 +17,7 @@ chosen = parser.parse_args().groups or GROUPS
 if unknown := set(chosen) - set(GROUPS):
     parser.error(f"no such group: {', '.join(sorted(unknown))}")
 
-print("| Work | Ours | Peer | Theirs | Ratio |\n|---|---|---|---|---|")
+print(HEADER)
 for group in chosen:
     module = importlib.import_module(f"benchmarks.{group}")
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):

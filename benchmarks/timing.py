@@ -3,6 +3,8 @@
 import time
 from typing import Any, NamedTuple
 
+HEADER = "| Work | Ours | Peer | Theirs | Ratio |\n|---|---|---|---|---|"
+
 
 class Timed(NamedTuple):
     seconds: float

@@ -4,10 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
+from pokerbeliefs.cli import app
+from pokerbeliefs.core.cache import cache_entry
 from pokerbeliefs.core.contents import content_digest
 from pokerbeliefs.poker import equity_table
 
@@ -33,8 +37,8 @@ def test_the_equity_table(damage, tmp_path, monkeypatch, caplog):
 
 
 def test_compiled_kernels(tmp_path):
-    code = "from pokerbeliefs.poker.policies.myopic import _logistic as f\n"
-    code += "print(f(0), *f.stats.cache_hits)"
+    code = "from pokerbeliefs.poker.policies.myopic import _tremble as f\n"
+    code += "print(f(0.5), *f.stats.cache_hits)"
     variables = os.environ | {"POKERBELIEFS_CACHE": str(tmp_path)}
 
     def answer_and_hits():
@@ -45,7 +49,7 @@ def test_compiled_kernels(tmp_path):
         (file,) = tmp_path.rglob(pattern)
         file.write_bytes(damage(file.read_bytes()))
         assert answer_and_hits() == "0.5\n"
-    assert answer_and_hits() == "0.5 (int64,)\n"
+    assert answer_and_hits() == "0.5 (float64,)\n"
 
 
 def test_content_is_told_apart_though_its_size_and_time_are_the_same(tmp_path, monkeypatch):
@@ -59,3 +63,21 @@ def test_content_is_told_apart_though_its_size_and_time_are_the_same(tmp_path, m
     assert content_digest(folder) == before
     shutil.copy2(other, own)
     assert content_digest(folder) != before
+
+
+def test_cleaning_removes_old_entries_and_nothing_else(tmp_path, monkeypatch):
+    monkeypatch.setenv("POKERBELIEFS_CACHE", str(tmp_path))
+    old, used, fresh = (f"kernels/{digit * 16}" for digit in "abc")
+    names = [f"{name}/code.nbc" for name in (old, used, fresh)]
+    for name in [*names, "kernels/mine/notes.txt", "thesis.tex"]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("kept")
+    for path in set(tmp_path.rglob("*")) - {tmp_path / fresh}:
+        os.utime(path, (time.time() - 40 * 86_400,) * 2)
+    cache_entry(used)
+    before = set(tmp_path.rglob("*"))
+
+    assert str(tmp_path / old) in CliRunner().invoke(app, "clean-cache --dry-run").output
+    assert set(tmp_path.rglob("*")) == before
+    assert "Removed 1 " in CliRunner().invoke(app, "clean-cache").output
+    assert before - set(tmp_path.rglob("*")) == {tmp_path / old, tmp_path / names[0]}

@@ -40,7 +40,7 @@ def test_the_linear_probe_matches_scikit_learn(settings):
 
     line = LinearRegression().fit(features[FIT], signal[FIT]).predict(features[TEST])
     assert r2_score(line, ours(signal, None)) > 0.995
-    logistic = LogisticRegression(C=1e4, max_iter=1000, class_weight="balanced")
+    logistic = LogisticRegression(alpha=1e-8, max_iter=1000, class_weight="balanced")
     theirs = logistic.fit(features[FIT] - 50, classes[FIT]).predict(features[TEST] - 50)
     assert (ours(classes, 3).argmax(axis=1) == theirs).mean() > 0.97
 

@@ -27,7 +27,7 @@ def run_installed(environment, folder, *words):
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
     assert done.returncode == 0, (done.stdout + done.stderr)[-6000:]
-    return done.stdout
+    return done.stdout + done.stderr
 
 
 def assert_holds_every_file(package):
@@ -39,7 +39,8 @@ def assert_holds_every_file(package):
             assert (package / "project" / file).exists()
 
 
-def test_a_study_runs_from_a_wheel_in_a_folder_with_a_space(tmp_path):
+def test_a_study_runs_from_a_wheel_in_a_folder_with_a_space(tmp_path, monkeypatch):
+    monkeypatch.delenv("POKERBELIEFS_WARM_START")  # So the run starts a warm process of its own.
     pip = [sys.executable, "-m", "pip"]
     subprocess.run([*pip, "wheel", "--quiet", "--no-deps", "-w", tmp_path, ROOT], check=True)
     package = install(next(tmp_path.glob("*.whl")), environment := tmp_path / "venv")
@@ -52,7 +53,8 @@ def test_a_study_runs_from_a_wheel_in_a_folder_with_a_space(tmp_path):
         "probes: {targets: {decision: [action]}}"
     )
     overlays = "tiny.yaml", "small.yaml", "mine.yaml"
-    run_installed(environment, folder, "run", "--cores", "2", "--configfile", *overlays)
+    shown = run_installed(environment, folder, "run", "--cores", "2", "--configfile", *overlays)
+    assert "Jobs start from one warm process" in shown
     assert (folder / "results/mine/figures/score_by_layer.pdf").exists()
     assert str(examples) in (folder / "results/mine/provenance/config.json").read_text()
     assert "Likeliest" in run_installed(environment, folder, "range", examples, "--number", "3")

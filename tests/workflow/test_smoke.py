@@ -190,8 +190,17 @@ def test_real_hands_are_counted_and_scored_but_have_no_card_gap(finished):
     assert "Left out: The card gap" in (finished.results / "summary.txt").read_text()
 
 
-def test_activations_lie_beside_their_rows(finished):
-    folder = finished.results / "activations/main-seed0/simulated/decision/action"
+def test_the_first_scores_come_before_the_other_probes(finished):
+    written = (finished.results / "headline.txt").stat().st_mtime
+    assert "card gap" in (finished.results / "headline.txt").read_text().lower()
+    others = finished.results.glob("probes/main-seed0/*/*/metrics.parquet")
+    assert sum(file.stat().st_mtime < written for file in others) <= 2
+
+
+def test_activations_are_kept_only_if_asked_for_and_lie_beside_their_rows(lab):
+    folder = lab.results / "activations/main-seed0/simulated/decision/action"
+    assert not folder.exists()
+    lab.run(str(folder.relative_to(lab.folder)))
     rows = pd.read_parquet(folder / "rows.parquet")
     shapes = [np.load(file).shape for file in folder.glob("*/layer_*.npy")]
     assert shapes == [(len(rows), 32)] * 6
@@ -240,7 +249,7 @@ def test_an_experiment_may_not_overwrite_the_model_that_it_reads(lab):
 def test_the_paper_config_dry_runs_and_says_how_much_disk_it_needs(tmp_path):
     shown = Lab(tmp_path, base="paper").run("--dry-run")
     # Its activations alone are 13 layers of 768 floats, twice, at 1.2M rows.
-    assert 95 < float(re.search(r"will take up to about ([\d.]+) GB", shown)[1]) < 150
+    assert 45 < float(re.search(r"will take up to about ([\d.]+) GB", shown)[1]) < 150
     jobs = planned_jobs(shown)
     assert (jobs["encode"], jobs["train"], jobs["probe"], jobs["flatten"]) == (9, 1, 9, 3)
 

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -54,7 +55,7 @@ def test_a_change_to_a_claim_a_figure_or_a_page_reruns_that_alone(lab, file, old
 def test_a_probe_setting_reruns_probes_onward_and_a_dry_run_leaves_no_trace(lab):
     before = file_times(lab.results)
     jobs = lab.stale(probes={"fitting": {"hidden_width": 8}})
-    assert other_than_figures(jobs) == PROBE_RULES | PAGES | {"metrics"}
+    assert other_than_figures(jobs) == PROBE_RULES | PAGES | {"activations", "metrics", "headline"}
     assert "figure_equity_scatter" in jobs
     assert "figure_training_curves" not in jobs
     assert file_times(lab.results) == before
@@ -118,3 +119,24 @@ def test_two_experiments_share_a_folder(lab):
     lab.run("results/other/hands/simulated/play.parquet", name="other", game={"players": 3})
     assert file_times(lab.results) == before
     assert lab.stale() == {}
+
+
+def test_a_second_experiment_copies_what_is_the_same_and_makes_the_rest(lab):
+    same, other = (
+        "beliefs/observer/test-000.parquet",
+        "probes/sets/simulated/decision/action.parquet",
+    )
+    damaged = "baselines/simulated/public_history.parquet"
+    whole = (lab.results / damaged).read_bytes()
+    (lab.results / damaged).write_bytes(whole[:-9])
+    second = lab.results.with_name("second")
+    targets = [f"results/second/{file}" for file in (same, other, damaged)]
+    lab.run(*targets, name="second", probes={"sets": {"seed": 1}})
+
+    def lender(file):
+        return json.loads((second / "provenance" / f"{file}.json").read_text()).get("reused_from")
+
+    assert list(map(lender, (same, other, damaged))) == ["smoke", None, None]
+    assert (second / same).read_bytes() == (lab.results / same).read_bytes()
+    assert (second / other).read_bytes() != (lab.results / other).read_bytes()
+    assert (second / damaged).read_bytes() == whole

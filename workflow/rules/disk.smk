@@ -23,10 +23,16 @@ def disk_bytes():
     """By part. Row limits and the last epoch are taken to be reached. Real hands are not counted."""
     trained_on = settings.hands.model * (settings.trained_model is None)
     others = sum(getattr(settings.hands, purpose) for purpose in (*SPLITS, "maps"))
-    rows = PROBE_ROWS * len(EXPERIMENTS) + WITH_BELIEFS * DECISIONS_A_HAND * sum(OBSERVED.values())
+    observed_share = 1 if READS_TEXT else 0.5  # These are stored in half precision.
+    # A probe's activations are deleted after it, but on a cluster all may be made first.
+    rows = PROBE_ROWS * len(EXPERIMENTS) + observed_share * WITH_BELIEFS * DECISIONS_A_HAND * sum(
+        OBSERVED.values()
+    )
     activations = sum(stream_bytes(rows, RUNS[run][1].model) for run, _ in SUBJECTS.values())
     wide = 4 * 768 * (settings.authors.wide_layers + 1)
-    activations += wide * (is_on("authors") * AUTHORS_ROWS + bool(settings.maps.methods) * MAP_ROWS)
+    activations += wide * (
+        is_on("authors") * AUTHORS_ROWS / 2 + bool(settings.maps.methods) * MAP_ROWS
+    )
     return {
         "hands": BYTES_A_HAND * (trained_on + others) + BYTES_A_HANDS_TOKENS * trained_on,
         "models": sum(model_bytes(recipe) for _, recipe in RUNS.values()),

@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 
 from snakemake.exceptions import WorkflowError
+from snakemake.logging import logger
 from snakemake.script import PythonScript
 
 from pokerbeliefs.core.project import PROJECT
@@ -31,6 +32,7 @@ def start_warm_process(jobs):
         )
         server.stdout.readline()
         os.environ[WARM_SOCKET] = command[-1]
+        logger.info("Jobs start from one warm process.")
         atexit.register(lambda: (server.kill(), folder.cleanup()))
 
 

@@ -1,0 +1,40 @@
+"""The rivals that ship, and when they may stand in for fitting one."""
+
+import logging
+
+import pytest
+
+from pokerbeliefs.core.project import REFERENCE_MODEL, SHIPPED_RIVALS
+from pokerbeliefs.model.record import read_record
+from pokerbeliefs.poker.settings import recorded_game
+from pokerbeliefs.probes.one_pass import Schooling, fit_rival, read_mlp, sample_loss
+from pokerbeliefs.studies.answers.network import answer_task
+from pokerbeliefs.studies.beliefs.history_network import history_task
+
+
+@pytest.fixture
+def schooling(settings, tmp_path, monkeypatch):
+    monkeypatch.setenv("POKERBELIEFS_CACHE", str(tmp_path))
+    seen = [
+        (recorded_game(s.game), s.count, s.seed) for s in read_record(REFERENCE_MODEL).simulated
+    ]
+    return Schooling(seen, settings.game, 100, 0)
+
+
+def test_both_rivals_of_the_reference_model_ship(schooling, settings):
+    for task, network in (
+        (history_task(), settings.beliefs.history_network),
+        (answer_task(settings.answers.network, is_asked=False), settings.answers.network),
+    ):
+        assert fit_rival(task, schooling, network).parent == SHIPPED_RIVALS
+
+
+def test_a_shipped_rival_learns_only_the_hands_that_it_lacks(schooling, settings, caplog):
+    caplog.set_level(logging.INFO)
+    task, network = history_task(), settings.beliefs.history_network
+    more = schooling._replace(seen=[(settings.game, 2000, 7), *schooling.seen])
+    further = fit_rival(task, more, network)
+    afresh = fit_rival(task, more._replace(seen=more.seen[:1]), network)
+    assert caplog.text.count("learns from 2000 hands") == 2
+    losses = [sample_loss(read_mlp(file), task, settings.game) for file in (further, afresh)]
+    assert losses[0] < losses[1]
