@@ -23,7 +23,7 @@ def test_the_path_to_each_rows_node_spells_its_prefix(words, size, random):
     lengths = np.array([len(word) for word in words])
     sequences = Sequences(np.concatenate(words).astype(np.uint8), offsets_of(lengths))
     of_row = np.array(random.choices(range(len(words)), k=15))
-    positions = np.array([random.randrange(length) for length in lengths[of_row]])
+    positions = np.array([random.randrange(length) for length in lengths[of_row].tolist()])
     trees, spelled = list(prefix_trees(ReadPoints(sequences, of_row, positions), size)), []
     for tree in trees:
         paths = [[]]

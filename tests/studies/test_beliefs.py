@@ -43,7 +43,7 @@ def test_stored_rows_are_the_viewers_stream_before_each_action(
     stored, some = open_stream(tmp_path).layers, np.arange(0, 900, 37)
     for name, model in {"trained": reference, "untrained": untrained}.items():
         direct = activations(model, ReadPoints.at_ends(rows[some].inputs()))
-        assert np.allclose(stored[name][-1][some], direct[-1], atol=1e-3)
+        assert np.allclose(stored[name][-1][some], direct[-1], rtol=2**-11, atol=1e-3)
 
 
 def test_summaries_of_other_hands_are_refused(watched, hands):

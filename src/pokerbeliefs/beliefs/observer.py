@@ -302,10 +302,10 @@ def _predict_and_update(
     posterior, prior = np.zeros(evidence.shape, np.float32), np.zeros(columns)
     for holding in range(_HOLDINGS):
         if masses[holding] > 0:
-            column, factor = np.uint64(street.columns[holding]), factors[holding]
-            prior[column] += 1
+            its_column, factor = np.uint64(street.columns[holding]), factors[holding]
+            prior[its_column] += 1
             for style in range(styles):
-                posterior[column, style] += factor * likelihoods[holding, style]
+                posterior[its_column, style] += factor * likelihoods[holding, style]
     prior /= prior.sum() * styles
 
     policy = street.kinds[turn].reshape(columns, styles * BETTING_KINDS)

@@ -52,7 +52,8 @@ def strong_log_odds(classes: Array) -> Array:
 
 def range_grid(ranges: Array) -> Array:
     """(rows, 169): the probability of each kind of starting hand."""
-    return (_CELL_MEMBERS @ ranges.T).T
+    cells = _CELL_MEMBERS @ ranges.reshape(-1, len(HOLDINGS)).T
+    return cells.T.reshape(*ranges.shape[:-1], GRID_SIDE**2)
 
 
 def range_strength(ranges: Array, levels: Array) -> Array:
@@ -100,7 +101,7 @@ def equity_against(hole: int, board: int, ranges: Array, rollouts: int, stream: 
         for rival in range(len(ranges)):
             share = uniform(stream)
             holding, draw = (
-                np.int64(guide[rival, int(share * _GUIDE_STEPS)]),
+                int(guide[rival, int(share * _GUIDE_STEPS)]),
                 share * cumulative[rival, -1],
             )
             while cumulative[rival, holding] <= draw:

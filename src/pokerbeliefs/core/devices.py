@@ -32,6 +32,11 @@ def mixed_precision(device: torch.device, *, training: bool = False) -> torch.au
     return torch.autocast(device.type, torch.bfloat16, enabled=_uses_bfloat16(device, training))
 
 
+def training_precision(device: torch.device) -> torch.dtype:
+    """For code that casts once, where `mixed_precision` would at every step."""
+    return torch.bfloat16 if _uses_bfloat16(device, training=True) else torch.float32
+
+
 def _uses_bfloat16(device: torch.device, training: bool) -> bool:
     if device.type == "cpu":
         return training and torch.cpu.get_capabilities().get("avx512_bf16", False)

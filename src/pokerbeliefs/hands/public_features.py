@@ -1,5 +1,7 @@
 """What anyone at the table can see at a decision, as columns for boosted trees."""
 
+import math
+
 import numpy as np
 
 from pokerbeliefs.core.arrays import Array
@@ -44,7 +46,7 @@ def action_history(decisions: Array, rows: Array) -> Array:
     recent = np.full((len(rows), 2, _RECENT_ACTIONS), -1, np.float32)
     _look_back(decisions, rows, tallies, recent)
     parts = tallies, tallies.sum(axis=2), recent
-    return np.hstack([part.reshape(len(rows), np.prod(part.shape[1:])) for part in parts])
+    return np.hstack([part.reshape(len(rows), math.prod(part.shape[1:])) for part in parts])
 
 
 def public_history(decisions: Array, rows: Array) -> Array:

@@ -8,10 +8,11 @@ from sklearn.neighbors import NearestNeighbors
 
 from pokerbeliefs.core.arrays import Array
 from pokerbeliefs.interpret.settings import MapMethod
+from pokerbeliefs.interpret.tsne_gradient import exact_gradient
 
 _MOST_DIMENSIONS = 64
 """Wider activations keep this many principal components before neighbours are searched."""
-_MOST_FOR_EXACT_NEIGHBOURS = 10_000
+MOST_FOR_EXACT_METHODS = 10_000
 _UMAP_NEIGHBOURS = 15
 
 
@@ -21,12 +22,12 @@ def flatten(points: Array, method: MapMethod, seed: int, threads: int = 1) -> Ar
         return PCA(2, random_state=seed).fit_transform(points)
     if points.shape[1] > _MOST_DIMENSIONS:
         points = PCA(_MOST_DIMENSIONS, random_state=seed).fit_transform(points)
-    is_small = len(points) <= _MOST_FOR_EXACT_NEIGHBOURS
+    is_small = len(points) <= MOST_FOR_EXACT_METHODS
     # Imported here because each takes seconds, and a job needs only one.
     if method == "tsne":
         from openTSNE import TSNE
 
-        gradient = "bh" if is_small else "fft"
+        gradient = exact_gradient if is_small else "fft"
         search = "exact" if is_small else "auto"
         tsne = TSNE(
             negative_gradient_method=gradient, neighbors=search, n_jobs=threads, random_state=seed

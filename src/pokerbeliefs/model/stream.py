@@ -253,13 +253,15 @@ def _read_batch(model: CausalModel, points: ReadPoints, taps: Taps) -> tuple[Arr
 
 def _reads_trees(model: CausalModel) -> bool:
     """Other architectures may have windows or biases, which attention along a tree would miss."""
+    with mixed_precision(model.device):
+        is_quick = has_quick_kernels(model.device)
     return (
-        not isinstance(model, TextModel)
+        is_quick
+        and not isinstance(model, TextModel)
         and model.config.model_type in ARCHITECTURES
         and model.config._attn_implementation == "sdpa"
         and model.dtype == torch.float32
         and not model.training
-        and has_quick_kernels(model.device)
     )
 
 

@@ -22,7 +22,7 @@ def tree_attention(
     value: Array,
     positions: Array,
     bias: Array,
-    scale: float,
+    scale: np.float32,
     channels: tuple[int, ...],
 ) -> Array:
     """Of float32 arrays (tokens, heads, head width), in depth-first order.

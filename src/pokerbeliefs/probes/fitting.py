@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from pokerbeliefs.core.arrays import Array
-from pokerbeliefs.core.devices import mixed_precision
+from pokerbeliefs.core.devices import training_precision
 from pokerbeliefs.core.intervals import Bootstrap
 from pokerbeliefs.core.trees import class_weights
 from pokerbeliefs.probes.descent import (
@@ -185,10 +185,15 @@ def _logistic(fit: _Rows, validation: _Rows, classes: int, settings: FitSettings
 
 
 def _network(fit: _Rows, validation: _Rows, outputs: int, settings: FitSettings) -> list[Tensor]:
+    precision = training_precision(fit.features.device)
+    fit, validation = (r._replace(features=r.features.to(precision)) for r in (fit, validation))
+
     def losses(parameters: list[Tensor], picks: Tensor) -> Tensor:
         batch = _Rows(fit.features.index_select(1, picks), fit.labels[picks], fit.weights[picks])
-        with mixed_precision(picks.device, training=True):
-            return batch.losses(parameters)
+        return batch.losses([parameter.to(precision) for parameter in parameters])
+
+    def held_out(parameters: list[Tensor]) -> Tensor:
+        return validation.capped_losses([parameter.to(precision) for parameter in parameters])
 
     layers, _, width = fit.features.shape
     generator = torch.Generator().manual_seed(settings.seed)
@@ -200,7 +205,7 @@ def _network(fit: _Rows, validation: _Rows, outputs: int, settings: FitSettings)
     parts = [part for weight in weights for part in (weight, torch.zeros(weight.shape[1]))]
     start = [part.repeat(layers, 1, 1).to(fit.features.device) for part in parts]
     schedule = Schedule(**dict(settings.mlp), batch_size=settings.batch_size, seed=settings.seed)
-    return best_along_descent(start, losses, validation.capped_losses, len(fit.labels), schedule)
+    return best_along_descent(start, losses, held_out, len(fit.labels), schedule)
 
 
 def _as_probes(parameters: list[Tensor]) -> Probes:

@@ -54,7 +54,7 @@ class Schooling(NamedTuple):
     seen: Sequence[tuple[GameSettings, int, int]]
     """The game, count and seed of each series that the model saw."""
     game: GameSettings
-    count: int
+    hands: int
     """For a model that saw none in this game."""
     seed: int
 
@@ -128,8 +128,8 @@ def _shipped_start(task: Task, schooling: Schooling) -> tuple[Path | None, int]:
     best, most = None, 0
     for file in sorted(SHIPPED_RIVALS.glob("*.safetensors")):
         about = read_tensors(file)[1]
-        series = [(recorded_game(game), *rest) for game, *rest in json.loads(about["series"])]
-        hands = sum(each[1] for each in series)
+        series = [(recorded_game(game), n, seed) for game, n, seed in json.loads(about["series"])]
+        hands: int = sum(count for _, count, _ in series)
         if (
             about["task"] != task.name
             or hands <= most

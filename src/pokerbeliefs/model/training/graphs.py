@@ -31,7 +31,7 @@ class Replayed:
         return torch._foreach_mul(self._results, 1)  # A copy of them all, in one kernel.
 
     def _record(self, places: list[Tensor]) -> tuple[torch.cuda.CUDAGraph, list[Tensor]]:
-        graph, aside = torch.cuda.CUDAGraph(), torch.cuda.Stream()  # type: ignore[no-untyped-call]
+        graph, aside = torch.cuda.CUDAGraph(), torch.cuda.Stream()
         torch.cuda.synchronize()
         # A resumed run records at other steps, so warming up must not use up dropout's draws.
         with torch.random.fork_rng([self._device]), torch.cuda.stream(aside):

@@ -55,7 +55,8 @@ class Myopic(Policy):
     def kinds(self, turns: Turns) -> Array:
         exponents, bluffs = _odds_against(turns.situations, turns.levels, turns.styles)
         with np.errstate(over="ignore"):
-            return _kinds(turns.situations, *np.exp(exponents, out=exponents), bluffs)
+            against_raise, against_fold = np.exp(exponents, out=exponents)
+        return _kinds(turns.situations, against_raise, against_fold, bluffs)
 
     def sizes(self, turns: Turns) -> Array:
         weights = _size_exponents(turns.situations, turns.levels, turns.styles)

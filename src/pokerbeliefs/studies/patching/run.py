@@ -99,8 +99,8 @@ def _parts(hands: Sequences, changed: Array, players: Array) -> dict[str, Array]
     is_last = position == hands.lengths[hand] - 1
     between = (position > changed[hand]) & ~is_last
     in_deal, is_card = position <= TOKENS_PER_SEAT * players[hand], hands.tokens >= FIRST_CARD
-    after_flop = np.cumsum(is_card & ~in_deal)
-    after_flop = after_flop > after_flop[hands.offsets[hand]]
+    cards_since_deal = np.cumsum(is_card & ~in_deal)
+    after_flop = cards_since_deal > cards_since_deal[hands.offsets[hand]]
     parts = {
         "changed_token": position == changed[hand],
         "rest_of_deal": between & in_deal,
