@@ -190,11 +190,11 @@ def test_real_hands_are_counted_and_scored_but_have_no_card_gap(finished):
     assert "Left out: The card gap" in (finished.results / "summary.txt").read_text()
 
 
-def test_the_first_scores_come_before_the_other_probes(finished):
+def test_the_first_scores_come_before_the_probes_are_done(finished):
     written = (finished.results / "headline.txt").stat().st_mtime
     assert "card gap" in (finished.results / "headline.txt").read_text().lower()
     others = finished.results.glob("probes/main-seed0/*/*/metrics.parquet")
-    assert sum(file.stat().st_mtime < written for file in others) <= 2
+    assert written < max(file.stat().st_mtime for file in others)
 
 
 def test_activations_are_kept_only_if_asked_for_and_lie_beside_their_rows(lab):

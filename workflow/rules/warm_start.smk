@@ -16,16 +16,17 @@ SCRIPTS = (PROJECT / "workflow" / "scripts").resolve()
 WARM_SOCKET = "POKERBELIEFS_WARM_START"  # If it is set but empty, every job starts afresh.
 WARM_MODULES = ["pokerbeliefs.model.storage", "pokerbeliefs.probes.experiment"]
 LEAST_JOBS_TO_WARM = 8
+LONGEST_SOCKET_FOLDER = 80  # A socket's whole address has at most 107 bytes.
 
 
 @after_planning
 def start_warm_process(jobs):
     """Neither CUDA nor macOS's libraries survive a fork."""
     can_fork = sys.platform == "linux" and not visible_gpus()
+    can_fork &= len(os.fsencode(tempfile.gettempdir())) <= LONGEST_SOCKET_FOLDER
     is_here = jobs_will_run() and workflow.local_exec and not deployment_methods()
     if can_fork and is_here and len(jobs) >= LEAST_JOBS_TO_WARM and WARM_SOCKET not in os.environ:
-        # A socket's address must be short, which TMPDIR may not be.
-        folder = tempfile.TemporaryDirectory(dir="/tmp")
+        folder = tempfile.TemporaryDirectory()
         command = [sys.executable, SCRIPTS / "warm_start.py", f"{folder.name}/socket"]
         server = subprocess.Popen(
             command + WARM_MODULES, stdin=subprocess.PIPE, stdout=subprocess.PIPE

@@ -34,7 +34,7 @@ def mixed_precision(device: torch.device, *, training: bool = False) -> torch.au
 
 def training_precision(device: torch.device) -> torch.dtype:
     """For code that casts once, where `mixed_precision` would at every step."""
-    return torch.bfloat16 if _uses_bfloat16(device, training=True) else torch.float32
+    return torch.bfloat16 if _uses_bfloat16(device, True) else torch.float32
 
 
 def _uses_bfloat16(device: torch.device, training: bool) -> bool:

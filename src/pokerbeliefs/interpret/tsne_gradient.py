@@ -42,5 +42,5 @@ def _repulsion(x: Array, y: Array) -> Array:
             total, push = total + similarity, similarity * similarity
             along_x, along_y = along_x + push * dx, along_y + push * dy
         forces[point, 0], forces[point, 1] = along_x, along_y
-        normaliser += total - 1  # Less the point's similarity to itself.
+        normaliser += np.float64(total) - 1  # Less the point's similarity to itself.
     return forces / normaliser

@@ -7,17 +7,13 @@ IS_ASKED = {
 }
 
 
-def answer_network(wildcards):
-    return RIVAL.format(
-        rival=f"answer_network-{'asked' if IS_ASKED[wildcards.subject] else 'unasked'}"
-    )
-
-
 rule answers:
     input:
         trained=subject_model,
         test=simulated_files("test", ANSWERED_HANDS),
-        network=answer_network,
+        network=lambda w: RIVAL.format(
+            rival="answer_network-" + ("asked" if IS_ASKED[w.subject] else "unasked")
+        ),
     output:
         metrics=f"{OUT}/beliefs/{{subject}}/answers.parquet",
         details=f"{OUT}/beliefs/{{subject}}/answers-details.parquet",
