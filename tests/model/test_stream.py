@@ -12,7 +12,8 @@ from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.model.encoding import encode
 from pokerbeliefs.model.sequences import ReadPoints
 from pokerbeliefs.model.storage import load_model
-from pokerbeliefs.model.stream import activations, next_token_log_probabilities, write_activations
+from pokerbeliefs.model.stream import activations, next_token_log_probabilities
+from pokerbeliefs.model.stream_files import write_activations
 from pokerbeliefs.model.vocabulary import to_text
 from pokerbeliefs.probes.rows import decision_rows
 

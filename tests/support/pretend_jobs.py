@@ -14,6 +14,7 @@ from snakemake.api import SnakemakeApi
 from snakemake.settings.types import ConfigSettings, ResourceSettings
 
 from pokerbeliefs.core import devices
+from pokerbeliefs.probes import one_pass
 from support.pretend_device import DEVICE, OnDevice, pretending
 
 
@@ -56,6 +57,7 @@ def rerun(script, job):
 if __name__ == "__main__":
     snakefile, *overlays = map(Path, sys.argv[1:])
     devices.choose_devices = lambda *_: [DEVICE]
+    one_pass.cache_entry = Path  # An empty cache, in the working folder, so that rivals are fitted.
     jobs = jobs_with_a_device(snakefile, overlays)
     # Training goes last, so that the others read the model that the CPU's results came from.
     order = sorted(jobs, key=lambda rule: rule == "train")

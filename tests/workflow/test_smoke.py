@@ -249,7 +249,7 @@ def test_an_experiment_may_not_overwrite_the_model_that_it_reads(lab):
 def test_the_paper_config_dry_runs_and_says_how_much_disk_it_needs(tmp_path):
     shown = Lab(tmp_path, base="paper").run("--dry-run")
     # Its activations alone are 13 layers of 768 floats, twice, at 1.2M rows.
-    assert 45 < float(re.search(r"will take up to about ([\d.]+) GB", shown)[1]) < 150
+    assert 95 < float(re.search(r"will take up to about ([\d.]+) GB", shown)[1]) < 150
     jobs = planned_jobs(shown)
     assert (jobs["encode"], jobs["train"], jobs["probe"], jobs["flatten"]) == (9, 1, 9, 3)
 

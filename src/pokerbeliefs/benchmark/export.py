@@ -34,7 +34,8 @@ from pokerbeliefs.model.folders import find_model
 from pokerbeliefs.model.network import untrained_twin
 from pokerbeliefs.model.record import weights_sha256
 from pokerbeliefs.model.storage import load_model
-from pokerbeliefs.model.stream import chosen_layers, new_npy
+from pokerbeliefs.model.stream import chosen_layers
+from pokerbeliefs.model.stream_files import new_npy
 from pokerbeliefs.model.vocabulary import ACTION_NAMES, TOKENS, to_text
 from pokerbeliefs.poker.events import BETTING_KINDS
 from pokerbeliefs.probes.extraction import write_stream

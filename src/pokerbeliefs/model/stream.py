@@ -7,12 +7,10 @@ Layer 0 is the embedding and layer k the output of block k. Unlike the last of t
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import DTypeLike
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
@@ -195,37 +193,6 @@ def activations(model: CausalModel, points: ReadPoints, taps: Taps = None) -> Ar
 def next_token_log_probabilities(model: CausalModel, points: ReadPoints) -> Array:
     """(rows, vocabulary)."""
     return read_all(model, points, [final_norm(model)]).log_probabilities
-
-
-def write_activations(
-    model: CausalModel,
-    points: ReadPoints,
-    folder: Path,
-    layers: Iterable[int] | None = None,
-    dtype: DTypeLike = np.float32,
-) -> Array:
-    """Stream `layer_00.npy` onward, each (rows, width), into a folder. Gives log probabilities."""
-    folder.mkdir(parents=True, exist_ok=True)
-    rows, config = len(points.sequence_of_row), model.config
-    next_token = np.empty((rows, config.vocab_size), np.float32)
-    layers = chosen_layers(model, layers)
-    shape = rows, config.hidden_size
-    files = [new_npy(folder / f"layer_{k:02d}.npy", shape, dtype) for k in layers]
-    for batch in read_stream(model, points, [layer_taps(model)[layer] for layer in layers]):
-        next_token[batch.rows] = batch.log_probabilities
-        for stored, layer in zip(files, batch.layers, strict=True):
-            with np.errstate(over="raise"):
-                stored[batch.rows] = layer
-    for stored in files:
-        stored.flush()
-    return next_token
-
-
-def new_npy(path: Path, shape: tuple[int, int], dtype: DTypeLike = np.float32) -> np.memmap:
-    # Writing the zeros claims the space now. A mapped file meets a full disk with a bare SIGBUS.
-    with path.open("wb") as file:
-        np.save(file, np.broadcast_to(np.zeros((), dtype), shape))
-    return np.load(path, mmap_mode="r+")
 
 
 @torch.inference_mode()

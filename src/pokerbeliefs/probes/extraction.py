@@ -11,8 +11,8 @@ from pokerbeliefs.model.stream import (
     CausalModel,
     activations,
     read_all,
-    write_activations,
 )
+from pokerbeliefs.model.stream_files import write_activations
 from pokerbeliefs.probes.probe_set import ROWS_FILE, Extracted, ProbeSet, write_probe_set
 
 
