@@ -5,15 +5,16 @@ IS_ASKED = {
     subject: has_questions(RUNS[run][1].examples.model_dump())
     for subject, (run, _) in SUBJECTS.items()
 }
+ANSWER_NETWORK = lambda w: RIVAL.format(
+    rival="answer_network-asked" if IS_ASKED[w.subject] else "answer_network-unasked"
+)
 
 
 rule answers:
     input:
         trained=subject_model,
         test=simulated_files("test", ANSWERED_HANDS),
-        network=lambda w: RIVAL.format(
-            rival="answer_network-" + ("asked" if IS_ASKED[w.subject] else "unasked")
-        ),
+        network=ANSWER_NETWORK,
     output:
         metrics=f"{OUT}/beliefs/{{subject}}/answers.parquet",
         details=f"{OUT}/beliefs/{{subject}}/answers-details.parquet",

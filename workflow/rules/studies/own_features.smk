@@ -10,7 +10,7 @@ rule check_own_methods:
         OWN_DATASET + OWN_FILES + DICTIONARY_FILES + DIRECTION_FILES,
     output:
         touch(OWN_METHODS_CHECKED),
-    priority: 3
+    priority: 20  # Above what `make_first` raises, so that a wrong file stops the run at once.
     resources:
         **request(mb=megabytes(OWN_FILES)),
     params:

@@ -51,7 +51,7 @@ rule read_real_players:
         **SITTINGS,
         policy=FITTED_POLICY,
         trained=subject_model,
-        network=lambda w: answer_network(w) if IS_ASKED[w.subject] else [],
+        network=lambda w: ANSWER_NETWORK(w) if IS_ASKED[w.subject] else [],
     output:
         f"{OUT}/policies/{{real}}/{{subject}}.parquet",
     resources:
