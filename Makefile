@@ -9,7 +9,7 @@ INSTALLED := .venv/.installed
 reference: OVERLAY := --configfile config/reference.yaml
 
 default reference: setup
-	@echo "The $@ experiment takes half an hour or more on 2 cores. Steps already done are skipped."
+	@echo "The $@ experiment takes 15 minutes or more on 2 cores. Steps already done are skipped."
 	$(BIN)/snakemake --cores $(CORES) $(OVERLAY) --quiet rules $(ARGS)
 	@cat results/$@/summary.txt
 	@echo
