@@ -38,7 +38,8 @@ def run_rules(folder, factor, targets):
 def spent(results, jobs):
     files = (file for file in results.glob("provenance/**/*.json") if file.stem != "config")
     everything = (json.loads(file.read_text()) for file in files)
-    receipts = [each for each in everything if f"{each['job']} ".startswith(f"{jobs} ")]
+    by_job = {each["job"]: each for each in everything}  # Each of a job's outputs has a receipt.
+    receipts = [each for job, each in by_job.items() if f"{job} ".startswith(f"{jobs} ")]
     return sum(each["seconds"] for each in receipts), max(each["peak_mb"] for each in receipts)
 
 
