@@ -100,10 +100,8 @@ def equity_against(hole: int, board: int, ranges: Array, rollouts: int, stream: 
         taken, clash = hole | board, 0
         for rival in range(len(ranges)):
             share = uniform(stream)
-            holding, draw = (
-                int(guide[rival, int(share * _GUIDE_STEPS)]),
-                share * cumulative[rival, -1],
-            )
+            holding = int(guide[rival, int(share * _GUIDE_STEPS)])
+            draw = share * cumulative[rival, -1]
             while cumulative[rival, holding] <= draw:
                 holding += 1
             cards = holding_mask(holding)
@@ -127,9 +125,8 @@ def _tabulate(masses: Array, cumulative: Array, guide: Array) -> None:
         cumulative[holding] = total
     guide[:] = 0
     for holding in range(len(masses) - 1):
-        step = int(
-            cumulative[holding] * (len(guide) / total) + 1.001
-        )  # Never too far, for rounding.
+        # The first step beyond this holding, with a margin so that rounding cannot skip a holding.
+        step = int(cumulative[holding] * (len(guide) / total) + 1.001)
         if step < len(guide):
             guide[step] = holding + 1
     highest = 0

@@ -85,12 +85,8 @@ def _attention(
     mask, bias = options.get("attn_mask"), torch.zeros(0, 0)
     if (positions := tree) is None:
         is_usual = query.shape == key.shape == value.shape and not options.get("dropout_p")
-        is_causal = options.get("is_causal") or getattr(mask, "shape", ()) == (
-            batch,
-            1,
-            length,
-            length,
-        )
+        has_own_mask = mask is not None and mask.shape == (batch, 1, length, length)
+        is_causal = options.get("is_causal") or has_own_mask
         is_worth_it = width <= _WIDEST_NARROW_HEAD and batch * length >= _LEAST_TOKENS
         if not (is_usual and is_causal and is_worth_it):
             return None

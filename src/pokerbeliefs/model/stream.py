@@ -134,7 +134,7 @@ def _run(
 
 def batches_by_length(model: CausalModel, lengths: Array, extra: int = 0) -> Iterator[Array]:
     """Numbers of sequences of like length. Each will be run with `extra` more tokens."""
-    _require_room(model, lengths)
+    _require_within_context(model, lengths)
     tokens = _CPU_BATCH_TOKENS if model.device.type == "cpu" else _GPU_BATCH_TOKENS
     pending = np.argsort(-lengths, kind="stable")
     while len(pending):
@@ -143,7 +143,7 @@ def batches_by_length(model: CausalModel, lengths: Array, extra: int = 0) -> Ite
         pending = pending[size:]
 
 
-def _require_room(model: CausalModel, lengths: Array) -> None:
+def _require_within_context(model: CausalModel, lengths: Array) -> None:
     if lengths.max(initial=0) > model.config.max_position_embeddings:
         raise InputError(f"{lengths.max()} tokens do not fit the model's context")
 
@@ -165,7 +165,7 @@ def point_batches(
 def read_stream(model: CausalModel, points: ReadPoints, taps: Taps = None) -> Iterator[Activations]:
     """Every row once, in batches."""
     if points.positions is not None and len(points.sequences) > 1 and _reads_trees(model):
-        _require_room(model, points.sequences.lengths)
+        _require_within_context(model, points.sequences.lengths)
         for tree in prefix_trees(points, _CPU_BATCH_TOKENS):
             yield Activations(tree.rows, *_read_tree(model, tree, taps))
         return

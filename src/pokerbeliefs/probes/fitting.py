@@ -169,9 +169,8 @@ def _least_squares(
     fit: _Rows, validation: _Rows, covariance: Tensor, whiten: Tensor
 ) -> list[Tensor]:
     """Ridge regression on whitened features, which needs no solve since they are uncorrelated."""
-    with_labels = (fit.labels.T.expand(len(whiten), -1, -1) @ fit.features @ whiten).mT / len(
-        fit.labels
-    )
+    products = fit.labels.T.expand(len(whiten), -1, -1) @ fit.features
+    with_labels = (products @ whiten).mT / len(fit.labels)
     variances = (covariance @ whiten.double() * whiten).sum(dim=1)[..., None].float()
     bias = torch.zeros_like(with_labels[:, :1])
     candidates = ([whiten @ (with_labels / (variances + p)), bias] for p in _PENALTIES)
