@@ -74,9 +74,20 @@ def test_gradients_in_bfloat16_are_those_of_the_stock_model(monkeypatch, length)
     assert 0 < (ours - theirs).norm() < 0.1 * theirs.norm()
 
 
-def test_a_cpu_rounds_only_while_it_trains(monkeypatch):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
-    for training, dtype in {True: torch.bfloat16, False: torch.float32}.items():
+@pytest.mark.parametrize(
+    ("instructions", "while_training"),
+    [
+        pytest.param(["avx512_bf16", "sse4a"], torch.bfloat16, id="Zen 5"),
+        pytest.param(["sse4a"], torch.float32, id="Zen 3"),
+        pytest.param(["avx512_bf16", "amx_bf16"], torch.bfloat16, id="Xeon"),
+        pytest.param(["avx512_bf16"], torch.float32, id="Xeon without AMX"),
+    ],
+)
+def test_a_cpu_rounds_only_while_it_trains_and_where_that_is_quicker(
+    monkeypatch, instructions, while_training
+):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: dict.fromkeys(instructions, True))
+    for training, dtype in {True: while_training, False: torch.float32}.items():
         with devices.mixed_precision(torch.device("cpu"), training=training):
             assert (torch.eye(2) @ torch.eye(2)).dtype == dtype
 

@@ -39,5 +39,11 @@ def training_precision(device: torch.device) -> torch.dtype:
 
 def _uses_bfloat16(device: torch.device, training: bool) -> bool:
     if device.type == "cpu":
-        return training and torch.cpu.get_capabilities().get("avx512_bf16", False)
+        return training and _cpu_gains_from_bfloat16()
     return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+
+
+def _cpu_gains_from_bfloat16() -> bool:
+    """Without AMX, Intel's bfloat16 is slower than its float32. Only AMD has SSE4a."""
+    has = torch.cpu.get_capabilities().get
+    return has("amx_bf16", False) or (has("avx512_bf16", False) and has("sse4a", False))
