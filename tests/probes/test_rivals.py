@@ -2,9 +2,11 @@
 
 import logging
 
+import numpy as np
 import pytest
 
 from pokerbeliefs.core.project import REFERENCE_MODEL, SHIPPED_RIVALS
+from pokerbeliefs.hands.simulation import simulate
 from pokerbeliefs.model.record import read_record
 from pokerbeliefs.poker.settings import recorded_game
 from pokerbeliefs.probes.one_pass import Schooling, fit_rival, read_mlp, sample_loss
@@ -38,3 +40,17 @@ def test_a_shipped_rival_learns_only_the_hands_that_it_lacks(schooling, settings
     assert caplog.text.count("learns from 2000 hands") == 2
     losses = [sample_loss(read_mlp(file), task, settings.game) for file in (further, afresh)]
     assert losses[0] < losses[1]
+
+
+def test_a_shipped_rival_goes_on_with_hands_that_are_new_to_it(schooling, settings):
+    task, given = history_task(), []
+
+    def examples(hands, generator):
+        given.append(hands)
+        return task.examples(hands, generator)
+
+    more = schooling._replace(seen=[(settings.game, 50, 7), *schooling.seen])
+    fit_rival(task._replace(examples=examples), more, settings.beliefs.history_network)
+    (learned,) = (hands for hands in given if len(hands) == 50)
+    unseen = simulate(settings.game, 50, seed=0, first=sum(n for _, n, _ in schooling.seen))
+    assert np.array_equal(learned.events, unseen.events)

@@ -90,7 +90,8 @@ def fit_rival(
 ) -> Path:
     """The file of a fitted rival, in the cache or as it ships.
 
-    If a shipped one stands for some of the model's hands, it is the start, and learns the rest.
+    If a shipped one stands for some of the model's hands, it is the start, and learns as many
+    new ones as it lacks.
     """
     seen, game, count, seed = schooling
     start, covered = _shipped_start(task, schooling) if settings.shipped else (None, 0)
@@ -107,7 +108,7 @@ def fit_rival(
         logger.info("%s learns from %d hands", task.name, hands)
         torch.manual_seed(seed)
         mlp = read_mlp(start) if start else _new_mlp(task, game, settings)
-        _learn(mlp.to(device), task, game, hands, seed, settings, threads)
+        _learn(mlp.to(device), task, game, range(covered, covered + hands), seed, settings, threads)
         about = {"task": task.name, "series": series, "game": game.model_dump_json()}
         loss = sample_loss(mlp.cpu(), task, game)
         write_tensors(mlp.state_dict(), cached, **about, sample_loss=str(loss))
@@ -167,25 +168,25 @@ def _learn(
     mlp: Mlp,
     task: Task,
     game: GameSettings,
-    hands: int,
+    hands: range,
     seed: int,
     settings: OnePassSettings,
     threads: int,
 ) -> None:
     def examples(first: int) -> tuple[Array, Array, Array]:
         generator = np.random.default_rng(seed_sequence(seed, f"a rival's hands from {first}"))
-        chunk = simulate(game, min(_CHUNK, hands - first), seed, first=first)
+        chunk = simulate(game, min(_CHUNK, hands.stop - first), seed, first=first)
         features, classes = task.examples(chunk, generator)
         return features, classes, generator.permutation(len(classes))
 
-    optimizer, firsts = torch.optim.Adam(mlp.parameters(), fused=True), range(0, hands, _CHUNK)
+    optimizer, firsts = torch.optim.Adam(mlp.parameters(), fused=True), hands[::_CHUNK]
     for first, chunk in zip(firsts, map_ahead(examples, firsts, threads - 1), strict=True):
         features, classes, order = (torch.as_tensor(part, device=mlp.mean.device) for part in chunk)
         # Equal parts, since a small last batch would take a full step on little evidence.
         batches = order.tensor_split(-(-len(order) // settings.batch_size)) if len(order) else ()
         for number, batch in enumerate(batches):
-            done = first + min(_CHUNK, hands - first) * number / len(batches)
-            optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - done / hands)
+            done = first - hands.start + min(_CHUNK, hands.stop - first) * number / len(batches)
+            optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - done / len(hands))
             optimizer.zero_grad()
             _loss(mlp, task, features[batch], classes[batch]).backward()
             optimizer.step()

@@ -10,7 +10,7 @@ from pokerbeliefs.report.style import BLUE, GREY, ORANGE, interval_reach, legend
 
 _PROBE = {"analysis": "probes", "variant": "natural", "probe": "linear", "metric": "r2"}
 _RANGE = {"target": "range_strength"}
-_READERS = ["untrained", "tokens", "history_features"]
+_READERS = ["untrained", "tokens", "never_updates", "history_features"]
 _OUTPUT_EDITS = ["temperature", "output_bias"]
 _TESTS = {
     "predicting opponents: belief gap closed": (
