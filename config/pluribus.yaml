@@ -4,4 +4,7 @@
 game: { agents: { policy: pluribus } }
 trained_model: "{project}/resources/pluribus"
 studies: { real_play: true }
+# The rivals that ship learned the default agents. These learn all their hands at this table.
+beliefs: { history_network: { shipped: false } }
+answers: { network: { shipped: false } }
 pages: { hands: { fit: 6000, validation: 1000 } }

@@ -18,6 +18,7 @@ from pokerbeliefs.model.settings import Recipe
 from pokerbeliefs.model.storage import load_model
 from pokerbeliefs.model.vocabulary import to_text
 from pokerbeliefs.poker.settings import recorded_game
+from pokerbeliefs.studies.evaluation.whole_hands import is_well_formed, sample_hands
 from pokerbeliefs.studies.hand_pages.cache import PAGE_PROBES_FILE, owner_of
 from pokerbeliefs.studies.hand_pages.page_probes import load_page_probes
 
@@ -41,7 +42,8 @@ def test_a_shipped_models_page_probes_were_fitted_on_it(name):
 @pytest.mark.parametrize("name", SHIPPED_MODELS)
 def test_a_shipped_models_recipe_describes_it_and_it_is_small(name, settings):
     folder = SHIPPED_MODELS[name]
-    overlay, record = load_settings(folder / "training.yaml"), read_record(folder)
+    last_stage = max(folder.glob("training*.yaml"), key=lambda file: file.stem)
+    overlay, record = load_settings(last_stage), read_record(folder)
     # Settings that are newer than the record must be at their defaults.
     recorded = merged(settings.recipes()["main", 0].model_dump(), record.recipe)
     assert Recipe.model_validate(recorded) == overlay.recipes()["main", 0]
@@ -55,6 +57,10 @@ def test_a_shipped_models_recipe_describes_it_and_it_is_small(name, settings):
 
 def test_the_reference_model_was_never_asked():
     assert not abilities(REFERENCE_MODEL) & {Ability.QUESTIONS, Ability.HOLE_INFILL}
+
+
+def test_the_reference_model_writes_whole_hands(reference):
+    assert sum(is_well_formed(text, 6) for text in sample_hands(reference, 100, seed=0)) >= 95
 
 
 def test_its_config_runs_every_analysis_and_trains_nothing(tmp_path):

@@ -1,8 +1,13 @@
-# The recipe of the model `asked`: the reference model, trained further with questions.
+# The recipe of the model `asked`: the reference model's first stage, trained further with questions.
 
 name: asked-training
-hands: { model: 2e6, seed: 1 } # The reference model has seen seed 0.
-model: { pretrained: "{project}/resources/reference", card_code_std: 0.4 }
+hands: { model: 2e6, seed: 1 } # That stage has seen seed 0.
+model:
+  pretrained: results/training/models/main-seed0/trained
+  width: 96
+  heads: 6
+  mlp_width: 192
+  card_code_std: 0.4
 examples:
   seat_view_share: [0.85, 0.85]
   questions: { share: 1, after_action: 0.8 }

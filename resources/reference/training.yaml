@@ -1,4 +1,4 @@
-# The recipe of the reference model.
+# The first stage of the reference model, from which `asked` starts too.
 
 hands: { model: 3e6 }
 model: { width: 96, heads: 6, mlp_width: 192 }

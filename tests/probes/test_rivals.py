@@ -5,7 +5,7 @@ import logging
 import numpy as np
 import pytest
 
-from pokerbeliefs.core.project import REFERENCE_MODEL, SHIPPED_RIVALS
+from pokerbeliefs.core.project import REFERENCE_MODEL, SHIPPED_MODELS
 from pokerbeliefs.hands.simulation import simulate
 from pokerbeliefs.model.record import read_record
 from pokerbeliefs.poker.settings import recorded_game
@@ -14,21 +14,24 @@ from pokerbeliefs.studies.answers.network import answer_task
 from pokerbeliefs.studies.beliefs.history_network import history_task
 
 
+def seen_by(model):
+    return [(recorded_game(s.game), s.count, s.seed) for s in read_record(model).simulated]
+
+
 @pytest.fixture
 def schooling(settings, tmp_path, monkeypatch):
     monkeypatch.setenv("POKERBELIEFS_CACHE", str(tmp_path))
-    seen = [
-        (recorded_game(s.game), s.count, s.seed) for s in read_record(REFERENCE_MODEL).simulated
-    ]
-    return Schooling(seen, settings.game, 100, 0)
+    return Schooling(seen_by(REFERENCE_MODEL), settings.game, 100, 0)
 
 
-def test_both_rivals_of_the_reference_model_ship(schooling, settings):
+@pytest.mark.parametrize("name", ["reference", "asked"])
+def test_both_rivals_of_a_model_ship(schooling, settings, name):
+    schooling = schooling._replace(seen=seen_by(SHIPPED_MODELS[name]))
     for task, network in (
         (history_task(), settings.beliefs.history_network),
-        (answer_task(settings.answers.network, is_asked=False), settings.answers.network),
+        (answer_task(settings.answers.network, is_asked=name == "asked"), settings.answers.network),
     ):
-        assert fit_rival(task, schooling, network).parent == SHIPPED_RIVALS
+        assert fit_rival(task, schooling, network).name.startswith(f"{name}-")
 
 
 def test_a_shipped_rival_learns_only_the_hands_that_it_lacks(schooling, settings, caplog):

@@ -31,7 +31,8 @@ def test_switching_between_training_and_adopting_always_scores_the_named_model(d
     assert f"kept in {RUN}/kept/001/trained" in desk.run(ADOPT)
     assert card_gap(desk) > 0.9
     report = desk.read("results/tiny/report.html").decode()
-    assert "learned from 2,985,000 simulated hands" in report
+    assert "learned from 3,592,800 simulated hands" in report
+    assert "it has seen 6,600,000 simulated hands" in report
     assert "&#34;model&#34;: 1500" not in report
     assert "<td>train</td>" not in report
 
