@@ -126,10 +126,10 @@ def test_predict_names_hidden_cards_from_the_first_seat_with_known_ones(ask):
     assert all(re.fullmatch(r"(.).\1.|A.[KQ].", holding) for holding in holdings), holdings
 
 
-@pytest.mark.parametrize("model", ["reference", "asked"])
-def test_a_shipped_model_deals_a_flop(ask, model):
+@pytest.mark.parametrize("options", [[], ["--model", "reference"], ["--model", "asked"]])
+def test_a_shipped_model_deals_a_flop(ask, options):
     hand = f"{TABLE.replace('<GAP>', '????')}, p3 f, p4 cc, p5 f, p6 f, p1 f, p2 cc, d db <GAP>"
-    lines = ask(hand, "--seat", 2, "--model", model)[1].splitlines()
+    lines = ask(hand, "--seat", 2, *options)[1].splitlines()
     assert re.fullmatch(f"Answer: ({CARD}){{3}}", lines[1])
     assert int(re.search(r"(\d+)%", lines[-1])[1]) > 70
 

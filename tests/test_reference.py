@@ -55,6 +55,17 @@ def test_a_shipped_models_recipe_describes_it_and_it_is_small(name, settings):
     assert sum(file.stat().st_size for file in folder.iterdir()) < 6e6
 
 
+@pytest.mark.parametrize("name", ["reference", "asked"])
+def test_the_first_stages_recipe_gives_the_hands_and_shape_that_a_model_began_with(name):
+    first = load_settings(REFERENCE_MODEL / "training.yaml")
+    record = read_record(SHIPPED_MODELS[name])
+    series = record.simulated[-1]
+    assert recorded_game(series.game) == first.game
+    assert (series.seed, series.count) == (first.hands.seed, first.hands.model)
+    for size in ("layers", "width", "heads", "mlp_width", "context"):
+        assert record.recipe["model"][size] == getattr(first.model, size)
+
+
 def test_the_reference_model_was_never_asked():
     assert not abilities(REFERENCE_MODEL) & {Ability.QUESTIONS, Ability.HOLE_INFILL}
 

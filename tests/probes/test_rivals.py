@@ -5,7 +5,7 @@ import logging
 import numpy as np
 import pytest
 
-from pokerbeliefs.core.project import REFERENCE_MODEL, SHIPPED_MODELS
+from pokerbeliefs.core.project import REFERENCE_MODEL, SHIPPED_MODELS, SHIPPED_RIVALS
 from pokerbeliefs.hands.simulation import simulate
 from pokerbeliefs.model.record import read_record
 from pokerbeliefs.poker.settings import recorded_game
@@ -31,7 +31,9 @@ def test_both_rivals_of_a_model_ship(schooling, settings, name):
         (history_task(), settings.beliefs.history_network),
         (answer_task(settings.answers.network, is_asked=name == "asked"), settings.answers.network),
     ):
-        assert fit_rival(task, schooling, network).name.startswith(f"{name}-")
+        file = fit_rival(task, schooling, network)
+        assert file.parent == SHIPPED_RIVALS
+        assert file.name.startswith(f"{name}-")
 
 
 def test_a_shipped_rival_learns_only_the_hands_that_it_lacks(schooling, settings, caplog):
