@@ -11,7 +11,7 @@ from pokerbeliefs.config import load_settings
 from pokerbeliefs.core.nested import merged
 from pokerbeliefs.core.project import REFERENCE_MODEL, SHIPPED_MODELS
 from pokerbeliefs.hands.simulation import simulate
-from pokerbeliefs.model.abilities import Ability, abilities
+from pokerbeliefs.model.abilities import was_ever_asked
 from pokerbeliefs.model.encoding import encode, in_view
 from pokerbeliefs.model.record import read_record
 from pokerbeliefs.model.settings import Recipe
@@ -56,18 +56,20 @@ def test_a_shipped_models_recipe_describes_it_and_it_is_small(name, settings):
 
 
 @pytest.mark.parametrize("name", ["reference", "asked"])
-def test_the_first_stages_recipe_gives_the_hands_and_shape_that_a_model_began_with(name):
+def test_the_first_stages_recipe_is_the_one_that_a_model_began_with(name, settings):
     first = load_settings(REFERENCE_MODEL / "training.yaml")
     record = read_record(SHIPPED_MODELS[name])
     series = record.simulated[-1]
     assert recorded_game(series.game) == first.game
     assert (series.seed, series.count) == (first.hands.seed, first.hands.model)
-    for size in ("layers", "width", "heads", "mlp_width", "context"):
-        assert record.recipe["model"][size] == getattr(first.model, size)
+    recorded = merged(settings.recipes()["main", 0].model_dump(), record.earlier_recipes[-1])
+    assert Recipe.model_validate(recorded) == first.recipes()["main", 0]
 
 
 def test_the_reference_model_was_never_asked():
-    assert not abilities(REFERENCE_MODEL) & {Ability.QUESTIONS, Ability.HOLE_INFILL}
+    record = read_record(REFERENCE_MODEL)
+    assert len(record.earlier_recipes) == len(record.simulated) - 1
+    assert not was_ever_asked(record)
 
 
 def test_the_reference_model_writes_whole_hands(reference):

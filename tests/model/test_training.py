@@ -6,6 +6,7 @@ import torch
 
 from pokerbeliefs.config import load_settings
 from pokerbeliefs.core.errors import InputError
+from pokerbeliefs.model.abilities import Ability, abilities, was_ever_asked
 from pokerbeliefs.model.encoding import encode
 from pokerbeliefs.model.network import new_learner, untrained_twin
 from pokerbeliefs.model.record import Series, read_record
@@ -180,6 +181,17 @@ def test_progress_is_saved_by_the_clock_between_far_checkpoints(sequences, tmp_p
     learner, curriculum = start(sequences, chosen)
     trainer.train(learner, curriculum, chosen.training, 0, checkpoints.Checkpoints(tmp_path))
     assert saved == list(range(1, curriculum.steps + 1))
+
+
+def test_a_model_that_goes_on_from_an_asked_one_was_asked_too(job):
+    unasked = recipe()
+    questions = unasked.examples.questions.model_copy(update={"share": 1})
+    examples = unasked.examples.model_copy(update={"questions": questions})
+    run_training(stage := job("first", unasked.model_copy(update={"examples": examples})))
+    for name in ("second", "third"):
+        run_training(stage := job(name, recipe({"pretrained": str(stage.run / "trained")})))
+    assert Ability.QUESTIONS not in abilities(stage.run / "trained")
+    assert was_ever_asked(read_record(stage.run / "trained"))
 
 
 def test_a_record_holds_the_hands_of_the_starting_model_and_lapses_with_its_weights(job):

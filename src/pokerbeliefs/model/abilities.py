@@ -1,12 +1,14 @@
 """What a model was trained to answer, by its record. To anything else it would answer nonsense."""
 
+from collections.abc import Mapping
 from enum import Enum
 from pathlib import Path
+from typing import Any
 
 from pokerbeliefs.core.errors import InputError
 from pokerbeliefs.core.project import SHIPPED_MODELS, model_name
 from pokerbeliefs.model.folders import reads_text
-from pokerbeliefs.model.record import read_record
+from pokerbeliefs.model.record import ModelRecord, read_record
 from pokerbeliefs.model.settings import has_questions
 
 
@@ -30,7 +32,17 @@ def abilities(folder: Path) -> set[Ability]:
         return {Ability.NEXT_TOKEN, Ability.SEAT_VIEW}
     if (record := read_record(folder)) is None:
         return set(Ability) - _ABOUT_HOLE_CARDS
-    examples = record.recipe["examples"]
+    return taught_by(record.recipe["examples"])
+
+
+def was_ever_asked(record: ModelRecord) -> bool:
+    """Whether any stage of its training had hidden cards as the answers."""
+    stages = record.recipe, *record.earlier_recipes
+    return any(taught_by(stage["examples"]) & _ABOUT_HOLE_CARDS for stage in stages)
+
+
+def taught_by(examples: Mapping[str, Any]) -> set[Ability]:
+    """From `ExampleSettings`, as a record of any age holds them."""
     weights, infill_share = examples["loss_weights"], examples["infill_share"]
     amounts = {
         Ability.NEXT_TOKEN: 1 - infill_share,

@@ -31,6 +31,8 @@ class ModelRecord(BaseModel):
     game: dict[str, Any] | None
     """None if it learned from real hands."""
     recipe: dict[str, Any]
+    earlier_recipes: list[dict[str, Any]] = []
+    """Of the stages that it went on from, the latest first, as far as they are on record."""
     train_on: str
     training_hands: int = 0
     step: int | None = None

@@ -11,6 +11,7 @@ import pandas as pd
 from pokerbeliefs.core.metrics import select
 from pokerbeliefs.core.project import PROJECT
 from pokerbeliefs.core.receipts import Receipt
+from pokerbeliefs.model.abilities import was_ever_asked
 from pokerbeliefs.model.folders import read_shape
 from pokerbeliefs.model.record import ModelRecord, read_record, weights_sha256
 from pokerbeliefs.report.catalogue import catalogue
@@ -29,6 +30,10 @@ class ModelFacts(NamedTuple):
     shape: dict[str, Any]
     record: ModelRecord | None
     weights_sha256: str
+
+    @property
+    def was_asked(self) -> bool:
+        return self.record is not None and was_ever_asked(self.record)
 
     @staticmethod
     def of(folder: Path) -> "ModelFacts":

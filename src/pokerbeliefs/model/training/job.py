@@ -137,7 +137,9 @@ def _record(job: TrainingJob, training_hands: int) -> tuple[ModelRecord, Array]:
     if start := job.recipe.model.pretrained:
         record.recipe["model"]["pretrained"] = start.replace(f"{PROJECT}/", "{project}/")
         earlier = read_record(Path(start))
-        record.simulated += earlier.simulated if earlier else []
+        if earlier:
+            record.simulated += earlier.simulated
+            record.earlier_recipes = [earlier.recipe, *earlier.earlier_recipes]
         record.unknown_start = earlier.unknown_start if earlier else start
         real_hands = np.union1d(real_hands, real_hands_seen(Path(start)))
     return record, real_hands
