@@ -154,3 +154,11 @@ def test_a_model_is_scored_in_another_game_only_if_that_is_asked_for():
     assert "transfer test" in caution
     assert "game.players was 6" in caution
     assert not cautions(load_settings(trained_model=REFERENCE_MODEL))
+
+
+def test_a_recipe_is_named_if_it_is_tested_on_what_it_does_not_teach():
+    no_next_move, open_cards = cautions(load_settings(ROOT / "config/objectives.yaml"))
+    assert no_next_move.startswith("The model objective_paper learned only to fill gaps")
+    assert open_cards.startswith("The model objective_paper always saw every player's cards")
+    (caution,) = cautions(load_settings(examples={"seat_view_share": [0, 0]}))
+    assert caution.startswith("The model always saw")

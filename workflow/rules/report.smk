@@ -71,6 +71,7 @@ for figure, tables in FIGURES.items():
             caption=about["caption"],
             drawing=code_digests(STUDIES / about["study"] / "figures.py", figure),
             features=catalogue().features,
+            rivals=[claim.get("controls") for claim in catalogue().claims],
             style=settings.figures,
         script:
             "../scripts/figure.py"

@@ -1,6 +1,9 @@
 """What a reader must know of the model before any of its scores."""
 
+from collections.abc import Iterator
+
 from pokerbeliefs.config import SIMULATED, Settings
+from pokerbeliefs.model.abilities import Ability, taught_by
 from pokerbeliefs.model.folders import reads_text
 
 
@@ -25,4 +28,22 @@ def cautions(settings: Settings) -> list[str]:
         )
         if record:
             said.append("Its baselines were fitted on simulated hands, and not on those.")
-    return said
+    return [*said, *_untaught(settings)]
+
+
+def _untaught(settings: Settings) -> Iterator[str]:
+    """Of each recipe that is tested on something that it does not teach."""
+    recipes = {name: recipe for (name, _), recipe in settings.recipes().items()}
+    for name, recipe in recipes.items():
+        model = "The model" if len(recipes) == 1 else f"The model {name}"
+        taught = taught_by(recipe.examples.model_dump())
+        if Ability.NEXT_TOKEN not in taught:
+            yield (
+                f"{model} learned only to fill gaps, so it has no next move. Scores that rest on"
+                " one say little: both gaps, legal moves, conditional probes and every edit."
+            )
+        if Ability.SEAT_VIEW not in taught:
+            yield (
+                f"{model} always saw every player's cards. Most tests hide all but one seat's,"
+                " and so give it hands of a kind that it never met."
+            )

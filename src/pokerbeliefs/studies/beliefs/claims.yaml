@@ -94,5 +94,6 @@ figures:
   belief_across_recipes:
     heading: beliefs
     caption: >-
-      The tests of beliefs for each recipe of the sweep, each beside its strongest rival. The table of claims
-      is about the first recipe alone.
+      The tests of beliefs for each recipe of the sweep, each beside its strongest rival. Those that rest on the
+      model's prediction are not drawn for a recipe that predicts opponents worse than an observer who never
+      updates. The table of claims is about the first recipe alone.

@@ -1,60 +1,88 @@
 """The tests of beliefs, side by side for the recipes of a sweep."""
 
+from typing import NamedTuple
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pokerbeliefs.core.metrics import select
+from pokerbeliefs.report.catalogue import catalogue
 from pokerbeliefs.report.comparison import split_recipes
+from pokerbeliefs.report.selection import with_rivals
 from pokerbeliefs.report.style import BLUE, GREY, ORANGE, interval_reach, legend_below, look, panels
 
-_PROBE = {"analysis": "probes", "variant": "natural", "probe": "linear", "metric": "r2"}
+
+class _Test(NamedTuple):
+    title: str
+    measure: str
+    where: dict[str, str]
+    """The key of the claims whose rivals it faces."""
+    target: str | None = None
+    """In place of those claims' own."""
+    needs_prediction: bool = True
+
+    def rows(self, metrics: pd.DataFrame) -> pd.DataFrame:
+        rows = select(metrics, **self.where | ({"target": self.target} if self.target else {}))
+        return with_rivals(rows, "linear") if self.where == _PROBE else rows
+
+    def rivals(self) -> list[str]:
+        claims = (claim for claim in catalogue().claims if claim["where"] == self.where)
+        return [name for claim in claims for name in claim["controls"]]
+
+
 _RANGE = {"target": "range_strength"}
-_READERS = ["untrained", "tokens", "never_updates", "history_features"]
-_OUTPUT_EDITS = ["temperature", "output_bias"]
-_TESTS = {
-    "predicting opponents: belief gap closed": (
-        {"metric": "belief_gap_closed", "variant": "all"},
-        ["present_state", "public_history", "history_network"],
-    ),
-    "linear probe of range strength: R²": (_PROBE | _RANGE, _READERS),
-    "linear probe of the 169 hands: R²": (_PROBE | {"target": "range_169"}, _READERS),
-    "linear probe of style: R²": (_PROBE | {"target": "style"}, _READERS),
-    "conditional probe of range strength: error removed": (
-        _RANGE | {"analysis": "conditional", "metric": "error_cut"},
-        ["next_move_trees", "placebo_stream", "untrained"],
-    ),
-    "following likelihood ratios: slope": (
+_GAP = {"metric": "belief_gap_closed", "variant": "all"}
+_PROBE = _RANGE | {"analysis": "probes", "variant": "natural", "metric": "r2"}
+_TESTS = (
+    _Test("linear probe of range strength", "R²", _PROBE, needs_prediction=False),
+    _Test("linear probe of the 169 hands", "R²", _PROBE, "range_169", needs_prediction=False),
+    _Test("linear probe of style", "R²", _PROBE, "style", needs_prediction=False),
+    _Test(
+        "following likelihood ratios",
+        "slope",
         {"analysis": "belief_additivity", "variant": "matched", "metric": "slope"},
-        ["untrained", "placebo", "history_features"],
+        needs_prediction=False,
     ),
-    "steering a range: KL closed": (
+    _Test("predicting opponents", "belief gap closed", _GAP),
+    _Test(
+        "conditional probe of range strength",
+        "error removed",
+        _RANGE | {"analysis": "conditional", "metric": "error_cut"},
+    ),
+    _Test(
+        "steering a range",
+        "KL closed",
         _RANGE | {"analysis": "steering", "variant": "all", "metric": "kl_closed"},
-        ["random", *_OUTPUT_EDITS],
     ),
-    "swapping a range: KL closed": (
-        _RANGE | {"analysis": "interchange", "metric": "kl_closed"},
-        ["random_subspace", "untrained", "output_mix", *_OUTPUT_EDITS],
+    _Test(
+        "swapping a range", "KL closed", _RANGE | {"analysis": "interchange", "metric": "kl_closed"}
     ),
-    "erasing a range: belief gap lost": (
+    _Test(
+        "erasing a range",
+        "belief gap lost",
         _RANGE | {"analysis": "erasure", "metric": "belief_gap_lost"},
-        ["random", "public_part"],
     ),
-}
-"""Under each panel's title, the key of its rows and its rivals."""
+)
 _COLUMNS = 3
 
 
 def beliefs_by_recipe(metrics: pd.DataFrame) -> Figure:
     recipes = split_recipes(metrics)
-    tests = {name: test for name, test in _TESTS.items() if len(select(metrics, **test[0]))}
+    tests = [test for test in _TESTS if len(test.rows(metrics))]
     title = "What the stream holds of beliefs, by recipe: a point for each seed, with 95% intervals"
     size = 3.6, 0.9 + 0.6 * len(recipes)
     figure, grid = panels(title, -(-len(tests) // _COLUMNS), _COLUMNS, size, sharey=True)
-    for (name, (key, rivals)), axes in zip(tests.items(), grid.flat, strict=False):
+    for test, axes in zip(tests, grid.flat, strict=False):
         for place, rows in enumerate(recipes.values()):
-            _draw_recipe(axes, select(rows, **key), rivals, place)
-        axes.set(**dict(zip(("title", "xlabel"), name.split(": "), strict=True)))
+            if test.needs_prediction and not _predicts_opponents(rows):
+                # Its points would look like scores, and push the others off the scale.
+                score = select(test.rows(rows), features="trained")["value"].mean()
+                _note(axes, place + 0.3, f"{score:z.2f}, but it cannot predict opponents")
+            else:
+                _draw_recipe(axes, test.rows(rows), test.rivals(), place)
+            axes.axhline(place + 0.85, color=GREY, lw=0.3)
+        axes.set(title=test.title, xlabel=test.measure)
     grid[0, 0].set_yticks([place + 0.25 for place in range(len(recipes))], list(recipes))
     grid[0, 0].set_ylim(len(recipes) - 0.15, -0.15)
     for unused in grid.flat[len(tests) :]:
@@ -63,16 +91,22 @@ def beliefs_by_recipe(metrics: pd.DataFrame) -> Figure:
     return figure
 
 
+def _predicts_opponents(metrics: pd.DataFrame) -> bool:
+    """Better than the observer that never updates."""
+    return bool(select(metrics, **_GAP, features="trained")["value"].mean() > 0)
+
+
 def _draw_recipe(axes: Axes, rows: pd.DataFrame, rivals: list[str], place: int) -> None:
     _draw_seeds(axes, select(rows, features="trained"), place, "the model", BLUE)
     means = rows[rows["features"].isin(rivals)].groupby("features")["value"].mean().dropna()
     if len(means):
         strongest = select(rows, features=means.idxmax())
         _draw_seeds(axes, strongest, place + 0.3, "its strongest rival", ORANGE)
-        across = axes.get_yaxis_transform()
-        name = look(means.idxmax())[0]
-        axes.text(0.02, place + 0.75, f"rival: {name}", transform=across, size="x-small", c=GREY)
-    axes.axhline(place + 0.85, color=GREY, lw=0.3)
+        _note(axes, place + 0.75, f"rival: {look(means.idxmax())[0]}")
+
+
+def _note(axes: Axes, height: float, text: str) -> None:
+    axes.text(0.02, height, text, transform=axes.get_yaxis_transform(), size="small", c="dimgrey")
 
 
 def _draw_seeds(axes: Axes, rows: pd.DataFrame, place: float, label: str, colour: str) -> None:
