@@ -32,6 +32,10 @@ def used(x: int) -> float:
 
 def unused():
     return SPARE + 4
+
+
+if __name__ == "__main__":
+    print(unused(), 18)
 '''
 FILES = {
     "src/pokerbeliefs/__init__.py": "",
@@ -41,7 +45,7 @@ FILES = {
         "import beside, loose.deep.leaf\nfrom pkg import f\nfrom pokerbeliefs.library import used\n"
         "def later():\n    from helper import g\n    import on_the_path\n"
     ),
-    "work/sub/beside.py": "A = 7\n",
+    "work/sub/beside.py": "A = 7\nif __name__ == '__main__':\n    J = 19\n",
     "work/helper.py": "def g(): return 8\n",
     "work/pkg/__init__.py": "from .inner import f\nB = 9\n",
     "work/pkg/inner.py": "from . import sibling\nfrom .sub.leaf import C\ndef f(): return 10\n",
@@ -80,7 +84,7 @@ def notices(tmp_path, monkeypatch):
         "] = 2",
         "return 3",
         "x < 0",
-        *(f"= {n}" for n in (5, 7, 9, 11, 12, 13, 15, 16)),
+        *(f"= {n}" for n in (5, 7, 9, 11, 12, 13, 15, 16, 19)),
         "return 8",
         "return 10",
     ],
@@ -99,6 +103,7 @@ def test_an_edit_that_can_change_a_result_is_noticed(notices, old):
         ("import math\n", "# A remark.\nimport   math\n"),
         ("SPARE + 4", "0"),
         ("SPARE = 6", "SPARE = 0"),
+        ("unused(), 18", "0"),
         ("F = 14", "F = 0"),
         ("I = 17", "I = 0"),
     ],

@@ -201,6 +201,8 @@ def _defined(node: ast.stmt) -> list[str]:
         case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
             names = [alias.asname or alias.name.partition(".")[0] for alias in aliases]
             return [_ON_IMPORT if name == "*" else name for name in names]
+        case ast.If(test=test, orelse=[]) if ast.unparse(test) == "__name__ == '__main__'":
+            return []
         case ast.TypeAlias(name=alias):
             return [alias.id]
         case ast.Assign() | ast.AnnAssign():
