@@ -182,6 +182,7 @@ beliefs:
   shard_size: 4000
   rollouts: 500 # For each label of equity_vs_ranges.
   targets: [range_strength, range_log_odds, range_classes, range_169, style, equity_vs_ranges]
+  ceilings: true # Fit trees to each target too. They are no rivals, and take most of the time.
   # Pairs that differ only in the evidence on one player, and the fresh hands searched for them.
   matched_histories: { seed: 0, hands: 30000, pairs: 2000 }
   # A rival at predicting actions: an MLP on the public history, with as many hands as the model.
@@ -205,6 +206,7 @@ answers:
 
 next_move:
   seed: 0
+  own_cards: true # The tests of equity and of draws. Those of ranges always run.
   rollouts: 1000 # For each equity label.
   rows: { fit: 24000, validation: 5000, test: 40000 } # The most for each conditional probe.
   pairs: { fit: 3000, validation: 500, test: 2000 } # Decisions with one best move and two futures.

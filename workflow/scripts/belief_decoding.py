@@ -15,7 +15,7 @@ with running(snakemake) as (inputs, output, params):
     stream, target = open_stream(Path(inputs.stream)), find_target(params.entry)
     labelling = LabelSettings(**params.labelling)
     results, details = decode_beliefs(
-        rows, stream, target, labelling, params.fitting, params.device
+        rows, stream, target, labelling, params.fitting, params.device, params.ceilings
     )
     where = {"site": "decision", "target": snakemake.wildcards.target}
     write_metrics(results.metrics, output.metrics, **where, **params.key)

@@ -64,6 +64,7 @@ rule belief_decoding:
         entry=lambda w: DECODED[w.target],
         user_code=lambda w: user_code(DECODED[w.target]),
         labelling={"seed": settings.beliefs.seed, "rollouts": settings.beliefs.rollouts},
+        ceilings=settings.beliefs.ceilings,
         fitting=settings.probes.fitting,
     script:
         "../../scripts/belief_decoding.py"

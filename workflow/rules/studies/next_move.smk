@@ -29,6 +29,7 @@ rule next_move:
 
 
 if is_on("next_move") and WITH_BELIEFS:
-    study_of_each_run("next_move", targets=["futures"] * WITH_FUTURES)
-    if not WITH_FUTURES:
+    OF_OWN_CARDS = ["equity_postflop"] + ["futures"] * WITH_FUTURES
+    study_of_each_run("next_move", targets=OF_OWN_CARDS * settings.next_move.own_cards)
+    if settings.next_move.own_cards and not WITH_FUTURES:
         LEFT_OUT.append("A draw or a made hand: a fitted policy does not play the two alike.")

@@ -1,5 +1,6 @@
 """The stream at the rows that the observer watched, and what linear probes read from it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -38,11 +39,13 @@ def decode_beliefs(
     labelling: LabelSettings,
     fitting: FitSettings,
     device: torch.device | None = None,
+    ceilings: bool = True,
 ) -> tuple[ProbeResults, pd.DataFrame]:
     """Probe one target at the seat token of the player to act. Also gives its figure's table."""
     chosen = np.flatnonzero(target.eligible(rows))
     data = Extracted(labelled(rows[chosen], target, labelling), *stream.at(chosen))
-    results = run_experiment({"simulated": data}, fitting, device, BELIEF_PLAN)
+    plan = BELIEF_PLAN if ceilings else replace(BELIEF_PLAN, trees=())
+    results = run_experiment({"simulated": data}, fitting, device, plan)
     if results.fitted and target is TARGETS["range_169"]:
         followed = choose_opponent(rows[chosen])
         return results, range_table(rows[chosen[followed]], results.decode(data, followed))

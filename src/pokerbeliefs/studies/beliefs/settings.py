@@ -16,6 +16,7 @@ class BeliefSettings(LabelSettings):
     matched_histories: MatchSettings
     shard_size: Count
     targets: TargetList
+    ceilings: bool
 
 
 SECTIONS = {"beliefs": BeliefSettings}

@@ -12,7 +12,7 @@ claims:
   - group: game
     text: The stream tells more of equity than the model's next move and the public history do.
     measure: share of the error removed
-    needs: next_move
+    needs: next_move equity_postflop
     where: { analysis: conditional, target: equity_postflop, metric: error_cut }
     controls: &additions [next_move, next_move_trees, placebo_stream, untrained]
     gain: { metric: error_cut_gain }
@@ -51,7 +51,7 @@ figures:
   next_move:
     heading: probes
     caption: >-
-      First two: how much a small network's error falls when it is given a stream as well as the
-      model's prediction and public facts. The placebo stream is computed from those alone. Third:
-      how often a linear probe can say which of two holdings of equal equity is the draw. Last: by
+      Conditional probes: how much a small network's error falls when it is given a stream as well as the
+      model's prediction and public facts. The placebo stream is computed from those alone. Draws:
+      how often a linear probe can say which of two holdings of equal equity is the draw. Routes: by
       which route earlier betting reaches a later prediction.

@@ -4,6 +4,7 @@ from pokerbeliefs.probes.settings import FitSettings, LabelSettings, SplitSizes
 
 
 class NextMoveSettings(LabelSettings):
+    own_cards: bool
     rows: SplitSizes
     pairs: SplitSizes
     fitting: FitSettings
