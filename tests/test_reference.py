@@ -62,6 +62,8 @@ def test_the_first_stages_recipe_is_the_one_that_a_model_began_with(name, settin
     series = record.simulated[-1]
     assert recorded_game(series.game) == first.game
     assert (series.seed, series.count) == (first.hands.seed, first.hands.model)
+    for size in ("layers", "width", "heads", "mlp_width", "context"):
+        assert record.recipe["model"][size] == getattr(first.model, size)
     recorded = merged(settings.recipes()["main", 0].model_dump(), record.earlier_recipes[-1])
     assert Recipe.model_validate(recorded) == first.recipes()["main", 0]
 
