@@ -162,3 +162,10 @@ def test_a_recipe_is_named_if_it_is_tested_on_what_it_does_not_teach():
     assert open_cards.startswith("The model objective_paper always saw every player's cards")
     (caution,) = cautions(load_settings(examples={"seat_view_share": [0, 0]}))
     assert caution.startswith("The model always saw")
+
+
+def test_what_an_earlier_stage_taught_is_not_called_unknown_to_the_model():
+    start = {"pretrained": str(REFERENCE_MODEL), "width": 96, "heads": 6, "mlp_width": 192}
+    open_infill = {"seat_view_share": [0, 0], "infill_share": 1}
+    assert len(cautions(load_settings(examples=open_infill))) == 2
+    assert not cautions(load_settings(model=start, examples=open_infill))

@@ -37,8 +37,13 @@ def abilities(folder: Path) -> set[Ability]:
 
 def was_ever_asked(record: ModelRecord) -> bool:
     """Whether any stage of its training had hidden cards as the answers."""
+    return bool(ever_taught(record) & _ABOUT_HOLE_CARDS)
+
+
+def ever_taught(record: ModelRecord) -> set[Ability]:
+    """In any stage of its training that is on record."""
     stages = record.recipe, *record.earlier_recipes
-    return any(taught_by(stage["examples"]) & _ABOUT_HOLE_CARDS for stage in stages)
+    return {ability for stage in stages for ability in taught_by(stage["examples"])}
 
 
 def taught_by(examples: Mapping[str, Any]) -> set[Ability]:

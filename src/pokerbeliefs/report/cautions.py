@@ -1,10 +1,12 @@
 """What a reader must know of the model before any of its scores."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from pokerbeliefs.config import SIMULATED, Settings
-from pokerbeliefs.model.abilities import Ability, taught_by
+from pokerbeliefs.model.abilities import Ability, ever_taught, taught_by
 from pokerbeliefs.model.folders import reads_text
+from pokerbeliefs.model.record import read_record
 
 
 def cautions(settings: Settings) -> list[str]:
@@ -32,11 +34,14 @@ def cautions(settings: Settings) -> list[str]:
 
 
 def _untaught(settings: Settings) -> Iterator[str]:
-    """Of each recipe that is tested on something that it does not teach."""
+    """Of each recipe that is tested on something that no stage of its training taught."""
     recipes = {name: recipe for (name, _), recipe in settings.recipes().items()}
     for name, recipe in recipes.items():
         model = "The model" if len(recipes) == 1 else f"The model {name}"
         taught = taught_by(recipe.examples.model_dump())
+        start = settings.trained_model or recipe.model.pretrained
+        if start and (record := read_record(Path(start))):
+            taught |= ever_taught(record)
         if Ability.NEXT_TOKEN not in taught:
             yield (
                 f"{model} learned only to fill gaps, so it has no next move. Scores that rest on"
