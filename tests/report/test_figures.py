@@ -58,5 +58,14 @@ def test_a_recipe_that_cannot_predict_is_drawn_only_where_that_does_not_matter()
     assert panels["predicting opponents"].texts[-1].get_text().startswith("-40.00, but")
 
 
+def test_a_difference_from_the_first_recipe_is_given_only_if_both_scores_are_sound():
+    def differences(gaps):
+        notes = (note.get_text() for note in recipes_figure(gaps)["predicting opponents"].texts)
+        return [note.split()[4] for note in notes if note.startswith("less the first recipe")]
+
+    assert differences({"first": 0.9, "worse": 0.6, "unable": -40.0}) == ["-0.30"]
+    assert differences({"unable": -40.0, "able": 0.9}) == []
+
+
 def test_each_test_of_the_recipes_finds_its_claims():
     assert all(test.rivals() for test in _TESTS)

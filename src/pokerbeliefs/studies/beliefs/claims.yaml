@@ -68,7 +68,7 @@ figures:
     heading: beliefs
     caption: >-
       How well linear probes read summaries of the Bayesian observer's beliefs. The belief follows
-      from the history, so trees that are fitted to it there are a ceiling, and no rival.
+      from the history, so any trees that are fitted to it there are a ceiling, and no rival.
   belief_updates:
     heading: beliefs
     caption: >-
@@ -94,6 +94,7 @@ figures:
   belief_across_recipes:
     heading: beliefs
     caption: >-
-      The tests of beliefs for each recipe of the sweep, each beside its strongest rival. Those that rest on the
-      model's prediction are not drawn for a recipe that predicts opponents worse than an observer who never
-      updates. The table of claims is about the first recipe alone.
+      The tests of beliefs for each recipe of the sweep, each beside its strongest rival. A difference between
+      two recipes' means has Welch's 95% interval. Tests that rest on the model's prediction
+      are not drawn for a recipe that predicts opponents worse than an observer who never updates.
+      The table of claims is about the first recipe alone.
