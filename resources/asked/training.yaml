@@ -1,4 +1,5 @@
-# The recipe of the model `asked`: the reference model's first stage, trained further with questions.
+# The first stage of the model `asked`, from which `pluribus` starts too. It adds questions to the
+# reference model's first stage.
 
 name: asked-training
 hands: { model: 2e6, seed: 1 } # That stage has seen seed 0.

@@ -1,9 +1,13 @@
-# The recipe of the model `pluribus`: `asked`, trained further at a table that plays like people.
+# The recipe of the model `pluribus`: the first stage of `asked`, at a table that plays like people.
 
 name: pluribus-training
 game: { agents: { policy: pluribus } }
 hands: { model: 1e6, seed: 3 }
-model: { pretrained: "{project}/resources/asked" }
+model:
+  pretrained: results/asked-training/models/main-seed0/trained
+  width: 96
+  heads: 6
+  mlp_width: 192
 examples:
   seat_view_share: [0.85, 0.85]
   questions: { share: 1, after_action: 1 }
