@@ -52,6 +52,14 @@ def test_a_change_to_a_claim_a_figure_or_a_page_reruns_that_alone(lab, file, old
     assert set(lab.stale()) == rules
 
 
+def test_the_shipped_rivals_weights_rerun_their_jobs_but_their_card_does_not(lab):
+    lab.reinstall()
+    lab.edit("resources/rivals/README.md", "# The", "# All the")
+    assert lab.stale() == {}
+    (lab.project / "resources/rivals/asked-answer_network.safetensors").unlink()
+    assert "fit_rival" in lab.stale()
+
+
 def test_a_probe_setting_reruns_probes_onward_and_a_dry_run_leaves_no_trace(lab):
     before = file_times(lab.results)
     jobs = lab.stale(probes={"fitting": {"hidden_width": 8}})

@@ -1,3 +1,4 @@
+from pokerbeliefs.core.contents import content_digest
 from pokerbeliefs.core.project import SHIPPED_RIVALS
 
 # Enough simulated test hands for every job that compares the model with a baseline.
@@ -45,7 +46,7 @@ rule fit_rival:
             if w.rival == "history_network"
             else settings.answers.network
         ),
-        shipped=folder_digest(SHIPPED_RIVALS),
+        shipped=sorted(map(content_digest, SHIPPED_RIVALS.glob("*.safetensors"))),
         device=settings.device,
     script:
         "../scripts/fit_rival.py"
